@@ -14,30 +14,30 @@ from symbounds.errors import BoundError as BoundError
 
 if TYPE_CHECKING:
     from symbounds.bound import Bound as Bound
-    from symbounds.catalog import bounds as bounds
     from symbounds.comparison import compare as compare
     from symbounds.comparison import crossovers as crossovers
     from symbounds.comparison import dominates as dominates
-    from symbounds.counterexamples import errata as errata
     from symbounds.derivation import Derivation as Derivation
+    from symbounds.model.setting import Setting as Setting
     from symbounds.montecarlo import check as check
     from symbounds.plotting import plot as plot
-    from symbounds.proof.lemmas import lemmas as lemmas
-    from symbounds.proof.prover import prove as prove
-    from symbounds.setting import Setting as Setting
+    from symbounds.prover.prover import prove as prove
     from symbounds.solving.solution import Solution as Solution
+    from symbounds.theories.catalogue import bounds as bounds
+    from symbounds.theories.errata import errata as errata
+    from symbounds.theories.lemmas import lemmas as lemmas
 
 # Each name loads its module on first use, so that nobody waits for what they do not call.
 _HOMES = {
     "Bound": "bound",
-    "Setting": "setting",
+    "Setting": "model.setting",
     "Solution": "solving.solution",
-    "bounds": "catalog",
-    "prove": "proof.prover",
-    "lemmas": "proof.lemmas",
+    "bounds": "theories.catalogue",
+    "prove": "prover.prover",
+    "lemmas": "theories.lemmas",
     "Derivation": "derivation",
     "check": "montecarlo",
-    "errata": "counterexamples",
+    "errata": "theories.errata",
     "compare": "comparison",
     "crossovers": "comparison",
     "dominates": "comparison",

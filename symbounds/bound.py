@@ -8,18 +8,18 @@ import sympy
 
 from symbounds import composition
 from symbounds.errors import BoundError
-from symbounds.notation import papers
-from symbounds.notation.glyphs import Notation
-from symbounds.notation.reading import read_statement
-from symbounds.notation.text import describe
-from symbounds.setting import Setting
+from symbounds.model.setting import Setting
+from symbounds.model.source import Source
+from symbounds.model.statement import Statement
+from symbounds.notation.write import papers
+from symbounds.notation.write.glyphs import Notation
+from symbounds.notation.write.text import describe
+from symbounds.readings.statements import read_statement
 from symbounds.solving import questions
 from symbounds.solving.names import Name, merged, spelled
 from symbounds.solving.quick import QuickVerdict, Shortcut
 from symbounds.solving.solution import Solution
 from symbounds.solving.values import Value, is_formula, read_value
-from symbounds.source import Source
-from symbounds.statement import Statement
 
 
 class _Help:

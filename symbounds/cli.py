@@ -56,7 +56,7 @@ def _is_value(word: str) -> bool:
 
 
 def _described(bound: "sb.Bound") -> dict[str, Any]:
-    from symbounds.notation.text import sentence, text
+    from symbounds.notation.write.text import sentence, text
 
     return {
         "name": bound.name,
@@ -73,7 +73,7 @@ def _described(bound: "sb.Bound") -> dict[str, Any]:
 
 
 def _solved(bound: "sb.Bound", solution: "sb.Solution") -> dict[str, Any]:
-    from symbounds.notation.text import text
+    from symbounds.notation.write.text import text
 
     is_number = solution._answer is not None
     is_finite = is_number and (isinstance(solution.value, int) or math.isfinite(solution.value))

@@ -8,9 +8,9 @@ import numpy as np
 import sympy
 
 from symbounds.bound import Bound
-from symbounds.catalog import bounds
 from symbounds.montecarlo import Report, check
-from symbounds.notation.text import text
+from symbounds.notation.write.text import text
+from symbounds.theories.catalogue import bounds
 
 __all__ = ["assert_consistent"]
 

@@ -14,9 +14,9 @@ import symbounds as sb
 PACKAGE = Path(sb.__file__).parent
 #: A part imports only those before it.
 ORDER = [
-    "errors", "escaping", "symbols", "functions", "trees", "setting", "source", "publications",
-    "statement", "numeric", "notation", "proof", "algebra", "solving", "composition", "bound",
-    "derivation", "catalog", "learning", "montecarlo", "counterexamples", "comparison", "plotting",
+    "errors", "budget", "escaping", "expr", "numeric", "functions", "model", "defaults", "symbols",
+    "notation", "prover", "algebra", "readings", "solving", "composition", "bound", "derivation",
+    "learning", "montecarlo", "theories", "checking", "deriving", "comparison", "plotting",
     "testing", "cli", "__main__",
 ]  # fmt: skip
 FILES = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"})

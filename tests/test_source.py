@@ -1,7 +1,7 @@
 import subprocess
 
-from symbounds import publications
-from symbounds.source import Source
+from symbounds.model.source import Source
+from symbounds.theories import publications
 from tests.tex import compile_document, needs_tex
 
 SOURCES = [source for source in vars(publications).values() if isinstance(source, Source)]

@@ -10,24 +10,24 @@ from functools import reduce
 import sympy
 from sympy import Add, Expr, Mul, S, log
 
-from symbounds.algebra.patience import limited_questions
-from symbounds.algebra.pieces import (
+from symbounds.algebra.build import (
     elementary,
     logarithm,
     raised,
     shows,
     typically_negative,
 )
+from symbounds.algebra.patience import limited_questions
 from symbounds.algebra.relaxation import relax
 from symbounds.errors import BoundError
+from symbounds.expr.trees import definedness
 from symbounds.functions.symbolic import base_and_exponent
-from symbounds.notation.glyphs import Notation
-from symbounds.notation.latex import latex
-from symbounds.notation.text import text
-from symbounds.numeric.points import enclose
-from symbounds.proof.facts import Facts
+from symbounds.notation.write.glyphs import Notation
+from symbounds.notation.write.latex import latex
+from symbounds.notation.write.text import text
+from symbounds.numeric.probes import enclose
+from symbounds.prover.facts import Facts
 from symbounds.symbols import Parameter, parameter
-from symbounds.trees import definedness
 
 #: Pairs of an atom and its exponent. An atom is a symbol, a logarithm, or a part kept whole.
 Monomial = frozenset[tuple[Expr, Expr]]

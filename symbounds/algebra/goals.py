@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 import sympy
 from sympy import Expr, Mul, S
 
-from symbounds.algebra.pieces import (
+from symbounds.algebra.build import (
     positive,
     quotient,
     shows,
     typically_negative,
     without_denominators,
 )
+from symbounds.expr.trees import Inequality
 from symbounds.functions.symbolic import base_and_exponent
-from symbounds.proof.facts import Facts
-from symbounds.trees import Inequality
+from symbounds.prover.facts import Facts
 
 
 class NoClosedForm(Exception):

@@ -9,17 +9,17 @@ from dataclasses import dataclass, replace
 import sympy
 from sympy import Expr
 
-from symbounds.algebra.gathering import gather
+from symbounds.algebra.build import elementary, is_whole, typically_negative
+from symbounds.algebra.collect import collect
 from symbounds.algebra.goals import Goal, NoClosedForm
+from symbounds.algebra.invert import invert, needs_every_argument
 from symbounds.algebra.patience import ask, limited_questions
-from symbounds.algebra.peeling import needs_every_argument, peel
-from symbounds.algebra.pieces import elementary, is_whole, typically_negative
 from symbounds.errors import BoundError
-from symbounds.proof.facts import Facts
-from symbounds.trees import Inequality, definedness
+from symbounds.expr.trees import Inequality, definedness
+from symbounds.prover.facts import Facts
 
 #: Squaring and clearing denominators could otherwise go round for ever.
-_MOST_GATHERINGS = 12
+_MOST_COLLECTIONS = 12
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def isolate(condition: Inequality, name: str, facts: Facts, *, large: bool) -> I
     try:
         _require_definedness(goal, condition)
         goal.expr = elementary(margin, goal.facts)
-        return _finish(_Search(large).solve(goal))
+        return _finish(_Isolator(large).solve(goal))
     except (NoClosedForm, BoundError):
         return None
 
@@ -82,9 +82,9 @@ def _require_definedness(goal: Goal, condition: Inequality) -> None:
 
 
 @dataclass
-class _Search:
+class _Isolator:
     large: bool
-    gatherings: int = _MOST_GATHERINGS
+    collections: int = _MOST_COLLECTIONS
 
     def solve(self, goal: Goal) -> Goal:
         """A goal with the unknown alone."""
@@ -95,17 +95,17 @@ class _Search:
         if not occurrences:
             raise NoClosedForm
         if occurrences == 1 or ((expr.is_Add or expr.is_Mul) and occurrences < len(expr.args)):
-            return self.chosen_edge(peel(goal))
+            return self.chosen_edge(invert(goal))
         if isinstance(expr, sympy.Min | sympy.Max):
             return self.each_argument(goal)
-        return self.gathered(goal)
+        return self.collected(goal)
 
-    def gathered(self, goal: Goal) -> Goal:
+    def collected(self, goal: Goal) -> Goal:
         """The first way that claims something beyond its edge, or else the first that ends."""
         local = []
-        for edges in gather(goal):
-            self.gatherings -= 1
-            if self.gatherings < 0:
+        for edges in collect(goal):
+            self.collections -= 1
+            if self.collections < 0:
                 break
             with suppress(NoClosedForm):
                 solved = self.chosen_edge(edges)

@@ -10,8 +10,8 @@ from contextvars import ContextVar
 from math import inf
 from time import thread_time
 
-from symbounds.proof.facts import Facts
-from symbounds.trees import Inequality
+from symbounds.expr.trees import Inequality
+from symbounds.prover.facts import Facts
 
 _MOST_SECONDS = 2.0
 _DEADLINE = ContextVar("deadline", default=inf)

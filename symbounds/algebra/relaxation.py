@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import sympy
 from sympy import E, Expr, LambertW, Rational, S, log, sqrt
 
+from symbounds.algebra.build import elementary, logarithm, product, shows
 from symbounds.algebra.patience import ask, limited_questions
-from symbounds.algebra.pieces import elementary, logarithm, product, shows
 from symbounds.algebra.simplification import simplify
 from symbounds.errors import BoundError
+from symbounds.expr.trees import at_least, build, definedness, substitute
 from symbounds.functions.symbolic import binomial_cdf, binomial_sum, kl_inverse
-from symbounds.proof.facts import Facts
-from symbounds.proof.monotone import direction
-from symbounds.trees import at_least, build, definedness, substitute
+from symbounds.prover.facts import Facts
+from symbounds.prover.monotone import direction
 
 #: Stands for the size of the function being replaced. No formula can spell its name.
 _SIZE = sympy.Symbol("|size|", nonnegative=True)

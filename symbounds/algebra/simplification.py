@@ -9,8 +9,7 @@ from math import prod
 import sympy
 from sympy import Add, Expr, Mul
 
-from symbounds.algebra.patience import has_time, limited_questions
-from symbounds.algebra.pieces import (
+from symbounds.algebra.build import (
     elementary,
     exponential,
     has_minus,
@@ -21,9 +20,10 @@ from symbounds.algebra.pieces import (
     raised,
     shows,
 )
+from symbounds.algebra.patience import has_time, limited_questions
+from symbounds.expr.trees import build
 from symbounds.functions.symbolic import held_power
-from symbounds.proof.facts import Facts
-from symbounds.trees import build
+from symbounds.prover.facts import Facts
 
 #: Limits on a rational function that is factored: terms when multiplied out, and their letters.
 _MOST_TERMS = 24

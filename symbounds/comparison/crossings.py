@@ -10,19 +10,19 @@ from typing import Any
 
 import sympy
 
-from symbounds.comparison.contenders import Contender, differences
+from symbounds.comparison.candidates import Candidate, differences
 from symbounds.comparison.dominance import ClosedForm, has_one_edge, pair, unshown, verdict_on
 from symbounds.comparison.orders import Point, Span, Stretch, sampled, split, turns
 from symbounds.errors import BoundError
+from symbounds.expr.trees import Inequality, at_least, definedness
 from symbounds.functions import binomial_cdf, binomial_sum, kl, kl_inverse
-from symbounds.functions.precision import Precision, to_mpf
 from symbounds.numeric.balls import ball
 from symbounds.numeric.lattices import Lattice, Reals, Wholes
-from symbounds.numeric.points import sign_at
-from symbounds.solving.edges import admitted
+from symbounds.numeric.precision import Precision, to_mpf
+from symbounds.numeric.probes import sign_at
+from symbounds.solving.edges import meet_requirements
 from symbounds.solving.names import accepts, canonical, merged
 from symbounds.solving.values import as_sympy, read_value, shown
-from symbounds.trees import Inequality, at_least, definedness
 
 #: Where nothing can be proved, points are tried from 1/_WINDOW to _WINDOW.
 _WINDOW = 10**12
@@ -73,7 +73,7 @@ def crossovers(
 class Race:
     """Two bounds with all values given but one. An order is 1 where the first is tighter."""
 
-    def __init__(self, both: list[Contender], claim: str, over: str) -> None:
+    def __init__(self, both: list[Candidate], claim: str, over: str) -> None:
         self._both, self._claim, self._over = both, claim, over
         self._plans = first, second = [one.plan(claim, over) for one in both]
         if first.prefers_large != second.prefers_large:
@@ -84,7 +84,7 @@ class Race:
         for one, plan in zip(both, self._plans, strict=True):
             if plan.missing:
                 raise BoundError(f"{one.label} needs {', '.join(plan.missing)}; give that too.")
-            admitted(plan, one.values)
+            meet_requirements(plan, one.values)
         self._values = {**both[0].values, **both[1].values}
         own = (first if accepts(both[0].statement, over) else second).frame.parameter(over)
         self._lattice: Lattice = (

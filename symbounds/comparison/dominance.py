@@ -6,20 +6,26 @@ from typing import Any
 
 import sympy
 
-from symbounds.comparison.contenders import Contender, claim_name, contenders, differences, labelled
+from symbounds.comparison.candidates import (
+    Candidate,
+    claim_name,
+    differences,
+    labelled,
+    share_values,
+)
 from symbounds.errors import BoundError
-from symbounds.notation.reading import parse
-from symbounds.notation.text import text
-from symbounds.proof.facts import Facts
-from symbounds.proof.prover import decide
-from symbounds.proof.verdict import Verdict
-from symbounds.setting import Side
-from symbounds.solving.edges import admitted
+from symbounds.expr.trees import Inequality, definedness
+from symbounds.model.setting import Side
+from symbounds.notation.read import parse
+from symbounds.notation.write.text import text
+from symbounds.prover.facts import Facts
+from symbounds.prover.prover import decide
+from symbounds.prover.verdict import Verdict
+from symbounds.solving.edges import meet_requirements
 from symbounds.solving.names import merged
 from symbounds.solving.plan import Plan
 from symbounds.solving.values import in_sympy
 from symbounds.symbols import in_reading_order
-from symbounds.trees import Inequality, definedness
 
 
 @dataclass(frozen=True)
@@ -55,14 +61,14 @@ def has_one_edge(plan: Plan) -> bool:
     return bool(plan.shape and not plan.shape.provided and plan.shape.rising == plan.prefers_large)
 
 
-def pair(a: Any, b: Any, given: Mapping[str, Any], *asked: str) -> tuple[list[Contender], str]:
+def pair(a: Any, b: Any, given: Mapping[str, Any], *asked: str) -> tuple[list[Candidate], str]:
     """Two contenders, and the name of the value in which they are compared."""
     bounds = labelled((a, b))
     if len(bounds) != 2:
         raise BoundError("Name two bounds; sb.compare and sb.plot take more.")
-    claim = claim_name([one.statement for one in contenders(bounds, given, *asked)])
+    claim = claim_name([one.statement for one in share_values(bounds, given, *asked)])
     try:
-        both = contenders(bounds, given, claim, *asked)
+        both = share_values(bounds, given, claim, *asked)
     except BoundError:
         raise BoundError(
             f"The bounds are compared by their {claim}, so it takes no value; leave it out."
@@ -90,7 +96,7 @@ def dominates(
 
 
 def verdict_on(
-    both: list[Contender], claim: str, assumed: list[Inequality], *varying: str
+    both: list[Candidate], claim: str, assumed: list[Inequality], *varying: str
 ) -> Verdict:
     values = {name: value for one in both for name, value in one.values.items()}
     names = {*values, *varying}.union(*(one.statement.names for one in both))
@@ -100,7 +106,7 @@ def verdict_on(
         one.plan(claim, *{*varying, *shared}.difference(one.values)) for one in both
     ]
     for one, plan in zip(both, plans, strict=True):
-        admitted(plan, one.values)
+        meet_requirements(plan, one.values)
     lower = all(one.statement.setting.side is Side.LOWER for one in both)
     wording = f"{both[0].label} is never {'below' if lower else 'above'} {both[1].label}"
     facts = [g for plan in plans for g in plan.guards if claim not in g.names]

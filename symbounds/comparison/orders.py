@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from time import thread_time
 from typing import Any, NamedTuple
 
+from symbounds.expr.trees import Inequality
+from symbounds.numeric.branch_and_bound import BranchAndBound, Run, joined
 from symbounds.numeric.exact import Undecided
 from symbounds.numeric.lattices import Lattice, Wholes
-from symbounds.numeric.survey import Run, Survey, joined
-from symbounds.trees import Inequality
 
 #: The first and the last of some consecutive indices.
 Span = tuple[int, int]
@@ -42,7 +42,7 @@ def split(
 ) -> tuple[list[Span], list[Span], list[Span]]:
     """Where the inequality is proved to hold, where to fail, and the rest."""
     needed = {name: value for name, value in values.items() if name in inequality.names}
-    survey = Survey(inequality, needed, over, lattice)
+    survey = BranchAndBound(inequality, needed, over, lattice)
     runs: list[Run] = []
     for lo, hi in spans:
         try:

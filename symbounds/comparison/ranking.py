@@ -10,25 +10,25 @@ from typing import Any, NoReturn
 import mpmath
 
 from symbounds.bound import Bound
-from symbounds.catalog import bounds as catalogue
-from symbounds.comparison.contenders import (
-    Contender,
+from symbounds.comparison.candidates import (
+    Candidate,
     claim_name,
-    contenders,
     differences,
     labelled,
     setting_words,
+    share_values,
 )
 from symbounds.errors import BoundError
-from symbounds.notation.glyphs import Notation
-from symbounds.notation.latex import latex
-from symbounds.notation.numbers import rounded
-from symbounds.notation.tables import Cell, Math, ShownAsTable, Table
-from symbounds.notation.text import sentence
-from symbounds.setting import Side
+from symbounds.model.setting import Side
+from symbounds.notation.write.glyphs import Notation
+from symbounds.notation.write.latex import latex
+from symbounds.notation.write.numbers import rounded
+from symbounds.notation.write.tables import Cell, Math, ShownAsTable, Table
+from symbounds.notation.write.text import sentence
 from symbounds.solving.names import accepts, canonical, merged
 from symbounds.solving.solution import Solution
 from symbounds.symbols import parameter
+from symbounds.theories.catalogue import bounds as catalogue
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,11 +162,11 @@ def compare(
         unknown = claim_name([one._statement for one in named.values()]) if named else "epsilon"
     if solve is None and {unknown, "risk"} & set(map(canonical, given)):
         raise BoundError(f'{unknown} is given, so name the unknown, as in solve="N".')
-    field = contenders(named or _fitting(unknown, given), given, unknown)
+    field = share_values(named or _fitting(unknown, given), given, unknown)
     rows = {one.label: _row(one, unknown) for one in field}
     solved = [one for one in field if rows[one.label].solution is not None]
     taken = {name for one in field for name in one.values}
-    groups: dict[tuple[str, bool], list[Contender]] = {}
+    groups: dict[tuple[str, bool], list[Candidate]] = {}
     for one in solved:
         row = rows[one.label]
         assert row.solution is not None
@@ -211,7 +211,7 @@ def _fitting(unknown: str, given: Mapping[str, Any]) -> dict[str, Bound]:
     """The catalogue's bounds that have the unknown and need no other value."""
     fitting = [
         one
-        for one in contenders(catalogue, given, unknown)
+        for one in share_values(catalogue, given, unknown)
         if accepts(one.statement, unknown)
         and unknown in (frame := one.plan(unknown).frame).condition.names
         and not frame.missing
@@ -230,7 +230,7 @@ def _fitting(unknown: str, given: Mapping[str, Any]) -> dict[str, Bound]:
     return {one.label: one.bound for one in fitting}
 
 
-def _row(one: Contender, unknown: str) -> Row:
+def _row(one: Candidate, unknown: str) -> Row:
     row = Row(one.label, one.bound, setting_words(one.statement))
     try:
         solution = one.solve(unknown)
@@ -258,9 +258,9 @@ def _ranked(rows: list[Row], least: bool) -> tuple[Row, ...]:
     return tuple(replace(row, ratio=ratio(sizes[row])) for row in order)
 
 
-def _own_assumptions(field: list[Contender]) -> Iterator[str]:
+def _own_assumptions(field: list[Candidate]) -> Iterator[str]:
     """What some bounds of one setting assume and others do not."""
-    settings: dict[str, list[Contender]] = {}
+    settings: dict[str, list[Candidate]] = {}
     for one in field:
         settings.setdefault(setting_words(one.statement), []).append(one)
     for group in settings.values():

@@ -6,24 +6,24 @@ from dataclasses import replace
 import numpy as np
 import sympy
 
-from symbounds.algebra.pieces import is_whole
+from symbounds.algebra.build import is_whole
 from symbounds.composition.substitution import (
-    adopted,
     in_risk_form,
     recorded,
     rewritten,
+    take_into,
     with_domains,
 )
 from symbounds.errors import BoundError
-from symbounds.proof.monotone import direction
-from symbounds.setting import Risk, Sense, Side
-from symbounds.solving.framing import changes_for, framed, parameter_of, training_loss
+from symbounds.expr.trees import definedness, names_in, substitute
+from symbounds.model.setting import Risk, Sense, Side
+from symbounds.model.statement import Statement
+from symbounds.prover.monotone import direction
+from symbounds.solving.aliases import changes_for, frame_question, parameter_of, training_loss
 from symbounds.solving.names import resolve
 from symbounds.solving.plan import plan_for
 from symbounds.solving.values import Value, as_sympy, check_domain, is_formula, shown
-from symbounds.statement import Statement
 from symbounds.symbols import PARAMETERS, Parameter, delta
-from symbounds.trees import definedness, names_in, substitute
 
 
 def subs(statement: Statement, given: Mapping[str, Value | Statement]) -> Statement:
@@ -43,7 +43,7 @@ def subs(statement: Statement, given: Mapping[str, Value | Statement]) -> Statem
     formulas: dict[str, sympy.Expr] = {}
     for name, value in values.items():
         if not isinstance(value, Statement):
-            outer, formulas[name] = adopted(outer, parameter_of(outer, name), as_sympy(value))
+            outer, formulas[name] = take_into(outer, parameter_of(outer, name), as_sympy(value))
             formulas[name] = _as_count(outer, parameter_of(outer, name), formulas[name])
     domains = [(parameter_of(outer, n), f) for n, f in formulas.items() if is_formula(f)]
     # Another name for a parameter becomes a value for the parameter itself.
@@ -126,7 +126,7 @@ def _refuse_misfit(outer: Statement, name: str, inner: Statement) -> None:
             f"{name} of {outer.name} must be {wanted or 'bounded from above'}, but {inner.name} "
             f"is {side} bound on {offered}. {inner.elsewhere or outer.elsewhere}".strip()
         )
-    facts = plan_for(framed(outer, None, ())).facts
+    facts = plan_for(frame_question(outer, None, ())).facts
     if name not in outer.names or direction(outer.condition.margin, name, facts) not in (-1, 0):
         raise BoundError(
             f"{outer.name} is not shown to grow with {name}, so an upper bound cannot stand for "
@@ -172,7 +172,7 @@ def _claim(outer: Statement, name: str, inner: Statement) -> sympy.Expr:
     inner = in_risk_form(inner)
     formula = inner.explicit
     if formula is None and inner.bounded not in dict(inner.substitutions):
-        form = plan_for(framed(inner, inner.bounded, ())).closed_form
+        form = plan_for(frame_question(inner, inner.bounded, ())).closed_form
         usable = form and form.sufficient and form.at_least and not form.provided
         formula = form.threshold if form and usable else None
     is_gap = inner.setting.quantity.risk is Risk.OFFSET and inner.bounded != "risk"

@@ -6,14 +6,14 @@ from dataclasses import replace
 import sympy
 
 from symbounds.errors import BoundError
-from symbounds.proof.facts import Facts, limits_of
-from symbounds.setting import Risk
+from symbounds.expr.trees import Inequality, at_least, definedness, names_in, substitute
+from symbounds.model.setting import Risk
+from symbounds.model.statement import Statement
+from symbounds.prover.facts import Facts, limits_of
+from symbounds.solving.aliases import changes_for, restated
 from symbounds.solving.edges import certainly_holds
-from symbounds.solving.framing import changes_for, restated
 from symbounds.solving.refusals import guard_text
-from symbounds.statement import Statement
 from symbounds.symbols import PARAMETERS, Parameter
-from symbounds.trees import Inequality, at_least, definedness, names_in, substitute
 
 Formulas = Mapping[str, sympy.Expr]
 
@@ -91,7 +91,7 @@ def with_domains(
     return statement
 
 
-def adopted(
+def take_into(
     statement: Statement, parameter: Parameter, formula: sympy.Expr
 ) -> tuple[Statement, sympy.Expr]:
     """The formula in the bound's own symbols. A bare new name takes on the parameter's domain."""

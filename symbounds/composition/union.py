@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from symbounds.composition.substitution import adopted, rewritten, with_domains
+from symbounds.composition.substitution import rewritten, take_into, with_domains
 from symbounds.errors import BoundError
-from symbounds.setting import Sense
+from symbounds.model.setting import Sense
+from symbounds.model.statement import Statement
 from symbounds.solving.values import as_sympy, check_domain, is_formula, read_value, shown
-from symbounds.statement import Statement
 from symbounds.symbols import Parameter, delta
 
 _COUNT = Parameter("k", "number of cases in the union", whole=True, capacity=True)
@@ -32,7 +32,7 @@ def union(statement: Statement, k: object) -> Statement:
         raise BoundError('union takes one count; for several, use union("K") and give K an array.')
     if not is_formula(value):
         check_domain(_COUNT, value)
-    statement, count = adopted(statement, _COUNT, as_sympy(value))
+    statement, count = take_into(statement, _COUNT, as_sympy(value))
     shared = rewritten(statement, {"delta": delta / count})
     shared = replace(
         shared, name=f"{statement.name}.union({shown(value)})", copies=statement.copies * count

@@ -5,12 +5,12 @@ from enum import StrEnum
 
 import sympy
 
+from symbounds.derivation.display import show
+from symbounds.derivation.lemma import Lemma
 from symbounds.errors import BoundError
-from symbounds.proof.lemmas.display import show
-from symbounds.proof.lemmas.lemma import Lemma
-from symbounds.proof.lemmas.operators import SumOverSteps, has_free_index
-from symbounds.setting import Assumption, Setting
-from symbounds.trees import Inequality, names_in
+from symbounds.expr.binders import SumOverSteps, has_free_index
+from symbounds.expr.trees import Inequality, names_in
+from symbounds.model.setting import Assumption, Setting
 
 #: Each relation, and the sign of the move from one line to the next.
 MOVES = {"=": 0, "<=": 1, ">=": -1}

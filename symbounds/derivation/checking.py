@@ -8,10 +8,9 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from symbounds.derivation.chain import MOVES, Chain
+from symbounds.derivation.display import show
 from symbounds.errors import BoundError
-from symbounds.proof.facts import Facts
-from symbounds.proof.lemmas.display import show
-from symbounds.proof.lemmas.operators import (
+from symbounds.expr.binders import (
     Expectation,
     Operator,
     Probability,
@@ -22,11 +21,12 @@ from symbounds.proof.lemmas.operators import (
     swap,
     t,
 )
-from symbounds.proof.lemmas.terms import COMPLEXITIES, OBSERVED, TERMS
-from symbounds.proof.monotone import direction
-from symbounds.proof.prover import decide, decide_equation
+from symbounds.expr.trees import Inequality, at_least, at_most, definedness, names_in, substitute
+from symbounds.prover.facts import Facts
+from symbounds.prover.monotone import direction
+from symbounds.prover.prover import decide, decide_equation
 from symbounds.symbols import PARAMETERS, N, in_reading_order
-from symbounds.trees import Inequality, at_least, at_most, definedness, names_in, substitute
+from symbounds.theories.common.terms import COMPLEXITIES, OBSERVED, TERMS
 
 _MOST_PRODUCTS = 400
 
@@ -205,11 +205,11 @@ class Context:
         # P(X > u) is at most P(X >= u), and never the reverse.
         loosened = old.args[2] - new.args[2] if kind is Probability else 0
         for inner in ("=",) if relation == "=" else ("<=", ">="):
-            if loosened in (0, MOVES[inner]) and self.carried(small, old, inner, new) in (0, 1):
+            if loosened in (0, MOVES[inner]) and self.propagate(small, old, inner, new) in (0, 1):
                 moved = swap(small, {old: new}, inside=False)
                 yield [(old.inside, inner, new.inside), (moved, relation, large)]
 
-    def carried(
+    def propagate(
         self,
         expr: sympy.Expr,
         old: sympy.Expr,
@@ -229,7 +229,7 @@ class Context:
             if inside and term != old and term.has(old):
                 if isinstance(term, AppliedUndef):
                     return None
-                if (move := self.carried(term.inside, old, relation, new, inside)) is None:
+                if (move := self.propagate(term.inside, old, relation, new, inside)) is None:
                     return None
                 parts[term] = move, swap(term, {old: new})
         sliders, spans = {}, []

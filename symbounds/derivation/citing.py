@@ -8,11 +8,10 @@ import sympy
 from symbounds.algebra.isolation import isolate
 from symbounds.derivation.chain import MOVES, RELATIONS, Chain, Status, Step
 from symbounds.derivation.checking import Context
+from symbounds.derivation.display import show
+from symbounds.derivation.lemma import VARIABLES, Form, Lemma, in_words, n, u
 from symbounds.errors import BoundError
-from symbounds.proof.facts import Facts
-from symbounds.proof.lemmas.display import show
-from symbounds.proof.lemmas.lemma import VARIABLES, Form, Lemma, in_words, n, u
-from symbounds.proof.lemmas.operators import (
+from symbounds.expr.binders import (
     Expectation,
     Operator,
     Probability,
@@ -23,12 +22,13 @@ from symbounds.proof.lemmas.operators import (
     split,
     swap,
 )
-from symbounds.proof.lemmas.premises import ground
-from symbounds.proof.lemmas.terms import OBSERVED, eta, lam, subject
-from symbounds.setting import Assumption, Sense, Side
-from symbounds.statement import Statement
+from symbounds.expr.trees import Inequality, at_least, names_in, substitute
+from symbounds.model.setting import Assumption, Sense, Side
+from symbounds.model.statement import Statement
+from symbounds.prover.facts import Facts
 from symbounds.symbols import PARAMETERS, N, delta
-from symbounds.trees import Inequality, at_least, names_in, substitute
+from symbounds.theories.common.premises import ground
+from symbounds.theories.common.terms import OBSERVED, eta, lam, subject
 
 Values = dict[sympy.Symbol, sympy.Expr]
 
@@ -57,7 +57,7 @@ def cite(
         new = swap(form.right, values)
         context = Context(chain, new)
         context.require_defined(new)
-        move = context.carried(line, part, form.relation, new, inside=not form.may_fail)
+        move = context.propagate(line, part, form.relation, new, inside=not form.may_fail)
         moves.add(move)
         if move is None or moves >= {1, -1}:
             raise BoundError(

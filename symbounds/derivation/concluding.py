@@ -8,22 +8,22 @@ from symbounds.algebra.isolation import isolate
 from symbounds.algebra.simplification import simplify
 from symbounds.derivation.chain import Chain, Status
 from symbounds.derivation.checking import Context
+from symbounds.derivation.display import show
+from symbounds.derivation.lemma import in_words
 from symbounds.errors import BoundError
-from symbounds.proof.lemmas.display import show
-from symbounds.proof.lemmas.lemma import in_words
-from symbounds.proof.lemmas.operators import (
+from symbounds.expr.binders import (
     Expectation,
     Probability,
     Random,
     has_terms,
     outer_terms,
 )
-from symbounds.proof.lemmas.premises import STEP_RULES, ground
-from symbounds.proof.lemmas.terms import OBSERVED, TERMS, eta, quantity_key, subject
-from symbounds.setting import Assumption, Quantity, Sense, Setting, Side
-from symbounds.statement import Statement
+from symbounds.expr.trees import Inequality, at_most, names_in, substitute
+from symbounds.model.setting import Assumption, Quantity, Sense, Setting, Side
+from symbounds.model.statement import Statement
 from symbounds.symbols import PARAMETERS, delta, epsilon, parameter
-from symbounds.trees import Inequality, at_most, names_in, substitute
+from symbounds.theories.common.premises import STEP_RULES, ground
+from symbounds.theories.common.terms import OBSERVED, TERMS, eta, quantity_key, subject
 
 
 def solve(chain: Chain, name: str) -> Chain:

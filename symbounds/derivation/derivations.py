@@ -11,15 +11,15 @@ from symbounds.bound import Bound
 from symbounds.derivation import citing, concluding, export, moves
 from symbounds.derivation.chain import MOVES, Chain, Status, Step, refuse_stray_index
 from symbounds.derivation.checking import Context
+from symbounds.derivation.lemma import Lemma
 from symbounds.derivation.reading import Vocabulary, names_of, spelled
 from symbounds.errors import BoundError
-from symbounds.notation.latex import Notation
-from symbounds.proof.lemmas import lemmas
-from symbounds.proof.lemmas.lemma import Lemma
-from symbounds.proof.lemmas.operators import Random
-from symbounds.proof.lemmas.terms import TERMS, subject
-from symbounds.setting import Sense
-from symbounds.statement import Statement
+from symbounds.expr.binders import Random
+from symbounds.model.setting import Sense
+from symbounds.model.statement import Statement
+from symbounds.notation.write.glyphs import Notation
+from symbounds.theories.common.terms import TERMS, subject
+from symbounds.theories.lemmas import lemmas
 
 Formula: TypeAlias = str | sympy.Expr | int | float
 

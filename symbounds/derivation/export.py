@@ -8,14 +8,15 @@ import sympy
 
 from symbounds.derivation.chain import Chain, Status, Step
 from symbounds.derivation.concluding import is_harmless, premises
+from symbounds.derivation.display import TermTypesetter, meanings, show
 from symbounds.escaping import escape, escape_markdown
-from symbounds.notation.latex import SIGNS, Notation
-from symbounds.proof.lemmas.display import TermTypesetter, meanings, show
-from symbounds.proof.lemmas.operators import Expectation
-from symbounds.proof.lemmas.terms import TERMS
-from symbounds.source import Source
+from symbounds.expr.binders import Expectation
+from symbounds.expr.trees import Inequality, names_in
+from symbounds.model.source import Source
+from symbounds.notation.write.glyphs import Notation
+from symbounds.notation.write.latex import SIGNS
 from symbounds.symbols import PARAMETERS, delta, in_reading_order
-from symbounds.trees import Inequality, names_in
+from symbounds.theories.common.terms import TERMS
 
 _TERMINAL = 100
 #: The widest formula that has its reason beside it in the terminal.

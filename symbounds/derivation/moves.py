@@ -8,10 +8,9 @@ import sympy
 from symbounds.algebra.isolation import isolate
 from symbounds.derivation.chain import Chain, Status, Step, refuse_stray_index
 from symbounds.derivation.checking import Context, is_short
+from symbounds.derivation.display import show
 from symbounds.errors import BoundError
-from symbounds.proof.facts import Facts
-from symbounds.proof.lemmas.display import show
-from symbounds.proof.lemmas.operators import (
+from symbounds.expr.binders import (
     SumOverSteps,
     has_terms,
     is_random,
@@ -19,9 +18,10 @@ from symbounds.proof.lemmas.operators import (
     swap,
     t,
 )
-from symbounds.proof.lemmas.terms import eta
+from symbounds.expr.trees import Inequality, at_least, at_most, names_in, substitute
+from symbounds.prover.facts import Facts
 from symbounds.symbols import PARAMETERS, N
-from symbounds.trees import Inequality, at_least, at_most, names_in, substitute
+from symbounds.theories.common.terms import eta
 
 
 def restate(chain: Chain, step: Step, relation: str, line: sympy.Expr, assumed: bool) -> Step:

@@ -9,9 +9,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from symbounds.errors import BoundError
-from symbounds.notation.reading import Parsed, parse
-from symbounds.notation.reading.glyphs import is_latex
-from symbounds.proof.lemmas.operators import (
+from symbounds.expr.binders import (
     OF_ONE_HYPOTHESIS,
     Expectation,
     Operator,
@@ -20,9 +18,11 @@ from symbounds.proof.lemmas.operators import (
     SumOverSteps,
     WorstHypothesis,
 )
-from symbounds.proof.lemmas.terms import OBSERVED, TERMS, eta, lam
+from symbounds.expr.trees import Inequality, substitute
+from symbounds.notation.read import Parsed, parse
+from symbounds.notation.read.glyphs import is_latex
 from symbounds.symbols import PARAMETERS, SPELLINGS, N
-from symbounds.trees import Inequality, substitute
+from symbounds.theories.common.terms import OBSERVED, TERMS, eta, lam
 
 _OPERATORS = {
     operator.word: operator

@@ -5,7 +5,7 @@ Each returns NaN where its argument is outside the domain, or is too wide to tel
 
 from flint import acb, arb, ctx, fmpz
 
-from symbounds.functions.precision import Precision
+from symbounds.numeric.precision import Precision
 
 NAN = arb.nan()
 

@@ -10,7 +10,7 @@ from sympy import S, log
 from sympy.core.function import ArgumentIndexError
 
 from symbounds.functions import arb_forms
-from symbounds.functions.precision import Precision, to_mpf
+from symbounds.numeric.precision import Precision, to_mpf
 
 #: Sums of at most this many terms are written out when their arguments are rational.
 _SHORT_SUM = 200

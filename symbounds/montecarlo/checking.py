@@ -8,19 +8,19 @@ from typing import Any
 
 from symbounds.bound import Bound
 from symbounds.errors import BoundError
+from symbounds.expr.trees import names_in
 from symbounds.learning.inputs import as_count
+from symbounds.model.setting import Sense
+from symbounds.model.statement import Statement
 from symbounds.montecarlo import verdict
-from symbounds.montecarlo.claim import Claim
+from symbounds.montecarlo.checked_bound import CheckedBound
 from symbounds.montecarlo.experiment import Experiment, Runner
 from symbounds.montecarlo.judging import report_of, trials_needed
 from symbounds.montecarlo.own_runner import OBSERVABLE, OwnRunner
 from symbounds.montecarlo.report import Report
-from symbounds.montecarlo.runners import RUNNERS
 from symbounds.montecarlo.trials import Tally, refuse_too_large, run, work
-from symbounds.setting import Sense
 from symbounds.solving.names import merged
-from symbounds.statement import Statement
-from symbounds.trees import names_in
+from symbounds.theories.runners import RUNNERS
 
 _USUAL_TRIALS = 4000
 #: About the operations that a check spends if the trials are not given.
@@ -68,7 +68,7 @@ def check(
     typed = merged(values, given)
     if runner is not None:
         own = OwnRunner.of(runner)
-        claim = Claim(bound, typed, None if own.takes_any else own.parameters, OBSERVABLE)
+        claim = CheckedBound(bound, typed, None if own.takes_any else own.parameters, OBSERVABLE)
         claim.copies = 1  # The runner gives the whole quantity, the worst of the copies.
         experiments = [own.experiment(claim, _as_range(value_range))]
     elif value_range is not None:
@@ -110,7 +110,7 @@ def _runners(statement: Statement) -> list[Runner]:
     return runners
 
 
-def _set_up(bound: Bound, typed: Mapping[str, Any]) -> tuple[Claim, list[Experiment]]:
+def _set_up(bound: Bound, typed: Mapping[str, Any]) -> tuple[CheckedBound, list[Experiment]]:
     statement = bound._statement
     runners = _runners(statement)
     reads = tuple(name for each in runners for name in each.reads)
@@ -124,14 +124,14 @@ def _set_up(bound: Bound, typed: Mapping[str, Any]) -> tuple[Claim, list[Experim
                 f"The setting's runner knows nothing of {name}, so it could refute a true bound; "
                 f"parse the formula like a bound that has {name}, put a number in its place, {_OWN}"
             )
-    claim = Claim(bound, typed, reads, observes)
+    claim = CheckedBound(bound, typed, reads, observes)
     experiments = [experiment for each in runners for experiment in each.build(claim)]
     if not experiments:
         raise BoundError(f"No instance of the setting has these values; try others, {_OWN}")
     return claim, experiments
 
 
-def _enough(claim: Claim, experiments: Sequence[Experiment], level: float) -> int:
+def _enough(claim: CheckedBound, experiments: Sequence[Experiment], level: float) -> int:
     random = [each for each in experiments if not each.exact]
     needed = max((trials_needed(claim, each, claim.size, level) or 0 for each in random), default=0)
     cost = sum(work(each, claim.copies) + 100 for each in random)

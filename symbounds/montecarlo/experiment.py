@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from symbounds.montecarlo.claim import Claim
-from symbounds.setting import Sense, Setting, Side
+from symbounds.model.setting import Sense, Setting, Side
+from symbounds.montecarlo.checked_bound import CheckedBound
 
 Array = NDArray[Any]
 Generator = np.random.Generator
@@ -38,7 +38,7 @@ class Experiment:
     largest_batch: int = 2048
 
 
-Builder = Callable[[Claim], Iterable[Experiment]]
+Builder = Callable[[CheckedBound], Iterable[Experiment]]
 
 
 @dataclass(frozen=True)

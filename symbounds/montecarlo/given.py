@@ -8,7 +8,9 @@ import sympy
 
 from symbounds.bound import Bound
 from symbounds.errors import BoundError
-from symbounds.setting import Risk
+from symbounds.expr.trees import build, names_in, substitute
+from symbounds.model.setting import Risk
+from symbounds.model.statement import Statement
 from symbounds.solving.names import LOGGED, accepts, canonical, resolve
 from symbounds.solving.values import (
     Scalar,
@@ -17,9 +19,7 @@ from symbounds.solving.values import (
     is_formula,
     read_value,
 )
-from symbounds.statement import Statement
 from symbounds.symbols import PARAMETERS, N, epsilon, errors, parameter, risk, train_loss
-from symbounds.trees import build, names_in, substitute
 
 #: The names that each other name stands in for.
 STANDS_FOR = {

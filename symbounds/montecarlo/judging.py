@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from symbounds.montecarlo import verdict
-from symbounds.montecarlo.claim import Claim
+from symbounds.montecarlo.checked_bound import CheckedBound
 from symbounds.montecarlo.experiment import Experiment
 from symbounds.montecarlo.report import Report, Result, Status
 from symbounds.montecarlo.trials import Tally
@@ -15,7 +15,9 @@ from symbounds.montecarlo.trials import Tally
 _WORST_FIRST: tuple[Status, ...] = ("refuted", "inconclusive", "consistent")
 
 
-def trials_needed(claim: Claim, experiment: Experiment, size: float, level: float) -> int | None:
+def trials_needed(
+    claim: CheckedBound, experiment: Experiment, size: float, level: float
+) -> int | None:
     if experiment.exact or claim.is_count:
         return 1
     if claim.delta is not None:
@@ -43,7 +45,7 @@ def _ratio(above: float, below: float) -> float:
     return above / below if below > 0 else math.inf
 
 
-def _judge(claim: Claim, tally: Tally, level: float) -> Result:
+def _judge(claim: CheckedBound, tally: Tally, level: float) -> Result:
     sign, rate = tally.sign, tally.violations / tally.trials
     if tally.experiment.exact or claim.is_count:
         quantile = sign * tally.most
@@ -78,7 +80,7 @@ def _judge(claim: Claim, tally: Tally, level: float) -> Result:
     )
 
 
-def report_of(claim: Claim, tallies: Sequence[Tally], level: float, seed: int) -> Report:
+def report_of(claim: CheckedBound, tallies: Sequence[Tally], level: float, seed: int) -> Report:
     judged = [(tally.experiment.aside, _judge(claim, tally, level)) for tally in tallies]
     results = [result for aside, result in judged if not aside]
     results.sort(key=lambda result: (result.status != "refuted", result.slack))
@@ -102,7 +104,7 @@ def report_of(claim: Claim, tallies: Sequence[Tally], level: float, seed: int) -
     )
 
 
-def _notes(claim: Claim, whole: Result, first: Experiment) -> list[str]:
+def _notes(claim: CheckedBound, whole: Result, first: Experiment) -> list[str]:
     notes, trivial = [], claim.setting.quantity.trivial
     if whole.status == "inconclusive":
         if whole.trials_needed is not None:

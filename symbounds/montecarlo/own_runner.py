@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from symbounds.errors import BoundError
-from symbounds.montecarlo.claim import Claim
+from symbounds.montecarlo.checked_bound import CheckedBound
 from symbounds.montecarlo.experiment import Experiment, Generator, Trials
 from symbounds.solving.names import canonical
 
@@ -51,7 +51,9 @@ class OwnRunner:
         takes_any = any(each.kind is each.VAR_KEYWORD for each in rest)
         return OwnRunner(function, {canonical(each.name): each for each in named}, takes_any)
 
-    def experiment(self, claim: Claim, value_range: tuple[float, float] | None) -> Experiment:
+    def experiment(
+        self, claim: CheckedBound, value_range: tuple[float, float] | None
+    ) -> Experiment:
         available = claim.arguments(self.parameters)
         for name, parameter in self.parameters.items():
             if name not in available and parameter.default is parameter.empty:
@@ -70,7 +72,7 @@ class OwnRunner:
         )
 
 
-def _span_of(claim: Claim) -> tuple[float, float]:
+def _span_of(claim: CheckedBound) -> tuple[float, float]:
     """What the setting's assumptions leave possible."""
     low, high = _SPANS.get(claim.quantity, (-math.inf, math.inf))
     if claim.keys & {"lipschitz_loss", "loss_rad_abs"}:

@@ -10,7 +10,7 @@ from symbounds.bound import Bound
 from symbounds.errors import BoundError
 from symbounds.escaping import escape_markdown
 from symbounds.montecarlo.experiment import Array
-from symbounds.notation.text import text
+from symbounds.notation.write.text import text
 
 Status = Literal["consistent", "refuted", "inconclusive"]
 

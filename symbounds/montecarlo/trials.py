@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from symbounds.errors import BoundError
-from symbounds.montecarlo.claim import Claim
+from symbounds.montecarlo.checked_bound import CheckedBound
 from symbounds.montecarlo.experiment import Array, Experiment, Trials
 
 #: The values of this many trials are kept, for quantiles and pictures.
@@ -39,7 +39,7 @@ def refuse_too_large(experiment: Experiment, copies: int, trials: int) -> None:
 class Tally:
     """Counts and moments of one experiment's values, turned so that larger is worse."""
 
-    def __init__(self, experiment: Experiment, claim: Claim, trials: int) -> None:
+    def __init__(self, experiment: Experiment, claim: CheckedBound, trials: int) -> None:
         self.experiment, self.trials = experiment, 1 if experiment.exact else trials
         self.sign = -1 if claim.lower else 1
         self.values = np.empty(min(self.trials, KEPT))

@@ -14,8 +14,8 @@ from typing import Any
 import sympy
 from flint import arb, fmpz
 
-from symbounds.functions.precision import Precision
 from symbounds.numeric.balls import BALLS, Number, size_in_bits
+from symbounds.numeric.precision import Precision
 from symbounds.numeric.program import Arithmetic, compiled
 
 #: Rationals are worked out up to this many bits, and sums up to this many terms.

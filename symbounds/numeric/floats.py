@@ -9,8 +9,8 @@ import numpy as np
 import sympy
 
 from symbounds.functions import numpy_forms
-from symbounds.functions.precision import Precision
 from symbounds.numeric.balls import BALLS
+from symbounds.numeric.precision import Precision
 from symbounds.numeric.program import Arithmetic, Program, compiled
 
 

@@ -8,8 +8,8 @@ from fractions import Fraction
 import sympy
 from flint import arb
 
-from symbounds.functions.precision import Precision
 from symbounds.numeric.balls import BALLS, Number, ball
+from symbounds.numeric.precision import Precision
 from symbounds.numeric.program import Arithmetic, compiled
 
 ZERO, ONE, INF = arb(0), arb(1), arb.pos_inf()

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from flint import arb
 
+from symbounds.expr.trees import MAX_MAGNITUDE
 from symbounds.numeric.balls import size_in_bits
 from symbounds.numeric.intervals import INF, ZERO, Interval
-from symbounds.trees import MAX_MAGNITUDE
 
 #: A whole answer has at most this many digits: by a search alone, and from a closed form.
 SEARCHED_DIGITS, MAX_DIGITS = 1000, 100_000

@@ -126,19 +126,19 @@ class _Writer:
         self._variables: dict[object, str] = {}
         #: Those that the constants use, and those that the later stages use.
         self._operations: tuple[set[str], set[str]] = (set(), set())
-        self._carried: dict[str, None] = {}
+        self._constants_used: dict[str, None] = {}
 
     def source(self, results: list[str]) -> str:
-        self._carried.update((r, None) for r in results if self._stage[r] == _CONSTANT)
-        carried = "".join(f"{variable}, " for variable in self._carried)
+        self._constants_used.update((r, None) for r in results if self._stage[r] == _CONSTANT)
+        used = "".join(f"{variable}, " for variable in self._constants_used)
         early, late = (
             [f"{n} = arithmetic.{n}" for n in sorted(names)] for names in self._operations
         )
         first, second, third = self._lines
         blocks = [
             (0, ["def constants(arithmetic):"]),
-            (1, [*early, *first, f"return ({carried})"]),
-            (0, [f"def bind(arithmetic, {carried}):"]),
+            (1, [*early, *first, f"return ({used})"]),
+            (0, [f"def bind(arithmetic, {used}):"]),
             (1, [*late, f"def fix({self._parameters}):"]),
             (2, [*second, "def at(x=None):"]),
             (3, [*third, f"return ({', '.join(results)},)"]),
@@ -155,7 +155,9 @@ class _Writer:
             self._stage[variable] = stage
             self._lines[stage].append(f"{variable} = {code}")
             if stage != _CONSTANT:
-                self._carried.update((o, None) for o in operands if self._stage[o] == _CONSTANT)
+                self._constants_used.update(
+                    (o, None) for o in operands if self._stage[o] == _CONSTANT
+                )
         return self._variables[code]
 
     def _call(self, operation: str, *operands: str, literal: str = "") -> str:

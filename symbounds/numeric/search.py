@@ -5,9 +5,9 @@ from time import thread_time
 
 from flint import arb
 
-from symbounds.functions.precision import Precision
 from symbounds.numeric.exact import Undecided
 from symbounds.numeric.lattices import Lattice
+from symbounds.numeric.precision import Precision
 
 #: The verdict at an index, and the two sides of the inequality that gave it.
 Test = Callable[[int], tuple[bool, tuple[arb, arb]]]

@@ -37,6 +37,7 @@ def plot(
         raise BoundError(
             "sb.plot needs Matplotlib; install it, or the extra symbounds[plot]."
         ) from None
+
     from symbounds.plotting import curves, reports, style
 
     items = [item for subject in subjects for item in _several(subject)]

@@ -12,13 +12,13 @@ from matplotlib.text import Annotation
 from matplotlib.ticker import LogLocator
 from numpy.typing import NDArray
 
-from symbounds.comparison.contenders import Contender, claim_name, contenders, labelled
+from symbounds.comparison.candidates import Candidate, claim_name, labelled, share_values
 from symbounds.comparison.crossings import Race
 from symbounds.errors import BoundError
+from symbounds.model.setting import Side
 from symbounds.numeric.floats import as_function
 from symbounds.plotting import style
-from symbounds.setting import Side
-from symbounds.solving.framing import parameter_of
+from symbounds.solving.aliases import parameter_of
 from symbounds.solving.names import accepts, canonical
 from symbounds.solving.values import as_sympy, read_value
 from symbounds.symbols import Parameter
@@ -43,12 +43,12 @@ _RANGES = {
 
 @dataclass(frozen=True)
 class Curve:
-    contender: Contender
+    candidate: Candidate
     y: Floats
     vacuous: NDArray[np.bool_]
 
     @staticmethod
-    def of(one: Contender, unknown: str, over: str, x: Floats) -> "Curve":
+    def of(one: Candidate, unknown: str, over: str, x: Floats) -> "Curve":
         """NaN where the bound does not apply, or is off any scale."""
         if missing := one.plan(unknown, over).missing:
             raise BoundError(f"{one.label} needs {', '.join(missing)}; give that too.")
@@ -68,11 +68,11 @@ def draw(
     over = canonical(over if over is not None else sweeps[0] if sweeps else "N")
     swept = next((name for name in sweeps if canonical(name) == over), None)
     fixed = {name: value for name, value in given.items() if name != swept}
-    claim = claim_name([one.statement for one in contenders(bounds, fixed, over)])
+    claim = claim_name([one.statement for one in share_values(bounds, fixed, over)])
     unknown = claim if solve is None else canonical(solve)
     if unknown == over or unknown in map(canonical, fixed):
         raise BoundError(f'The curves show {unknown}; to give it, name another, as in solve="N".')
-    field = contenders(bounds, fixed, over, unknown)
+    field = share_values(bounds, fixed, over, unknown)
     own = next(parameter_of(one.statement, over) for one in field if accepts(one.statement, over))
     if swept is not None and between is not None:
         raise BoundError(f"Give either the values of {over} or between=(low, high), not both.")
@@ -84,7 +84,7 @@ def draw(
     if not any(np.isfinite(curve.y).any() for curve in curves):
         raise BoundError(f"No bound applies in this range of {over}; see their .requires.")
     for curve in curves:
-        label = curve.contender.label + " (does not apply)" * bool(np.isnan(curve.y).all())
+        label = curve.candidate.label + " (does not apply)" * bool(np.isnan(curve.y).all())
         axes.plot(x, curve.y, label=style.plain(label), **style.next_line(axes))
     set_scales(axes, x, np.concatenate([curve.y for curve in curves]))
     axes.margins(x=0)
@@ -137,7 +137,7 @@ def grid(own: Parameter, low: float, high: float) -> Floats:
     return np.unique(x.round()) if own.whole else x
 
 
-def _default_range(field: list[Contender], unknown: str, own: Parameter) -> tuple[float, float]:
+def _default_range(field: list[Candidate], unknown: str, own: Parameter) -> tuple[float, float]:
     """For N: from just before the first bound says something, to well after the last does."""
     if own.name != "N":
         return _RANGES.get(own.name, (1, 1e4) if own.whole else (0.01, 100))
@@ -168,7 +168,7 @@ def set_scales(axes: Axes, x: Floats, y: Floats) -> None:
             axis.set_minor_formatter("")
 
 
-def shade_vacuous(axes: Axes, field: list[Contender], unknown: str, over: str, x: Floats) -> None:
+def shade_vacuous(axes: Axes, field: list[Candidate], unknown: str, over: str, x: Floats) -> None:
     """Shade the values that are empty in every setting that has a trivial value."""
     levels = []
     for one in field:
@@ -196,7 +196,7 @@ def _crossings(
     curves: list[Curve], claim: str | None, over: str, x: Floats
 ) -> Iterator[tuple[float, float, str, bool]]:
     """Where two curves cross. Where the tightest changes, the label has the certified value."""
-    uppers = [c for c in curves if c.contender.statement.setting.side is Side.UPPER]
+    uppers = [c for c in curves if c.candidate.statement.setting.side is Side.UPPER]
     for a, b in combinations(uppers, 2):
         apart = np.flatnonzero(np.abs(a.y - b.y) > 1e-8 * np.fmax(a.y, b.y))
         turns = [(i, j) for i, j in pairwise(apart) if (a.y[i] < b.y[i]) != (a.y[j] < b.y[j])]
@@ -204,9 +204,9 @@ def _crossings(
             at, height, label = x[j], min(a.y[j], b.y[j]), ""
             is_tightest = not (a.vacuous[j] or any(other.y[j] < height for other in uppers))
             with suppress(BoundError):
-                race = claim and Race([a.contender, b.contender], claim, over)
+                race = claim and Race([a.candidate, b.candidate], claim, over)
                 for at in race.crossovers((x[i], x[j]), with_prover=False)[:1] if race else ():
-                    height = float(a.contender.solve(claim or "", **{over: at}))
+                    height = float(a.candidate.solve(claim or "", **{over: at}))
                     number = f"{at:,}" if isinstance(at, int) and at < 1e12 else f"{at:.3g}"
                     label = style.plain(f"{over} = {number}") * is_tightest
             yield float(at), height, label, bool(a.y[j] > a.y[i])

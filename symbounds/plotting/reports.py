@@ -7,12 +7,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from symbounds.bound import Bound
-from symbounds.comparison.contenders import Contender, claim_name, labelled
+from symbounds.comparison.candidates import Candidate, claim_name, labelled
 from symbounds.errors import BoundError
 from symbounds.montecarlo import Report
 from symbounds.plotting import style
 from symbounds.plotting.curves import Curve, grid, set_scales, shade_vacuous
-from symbounds.solving.framing import parameter_of
+from symbounds.solving.aliases import parameter_of
 from symbounds.solving.names import accepts, canonical
 from symbounds.solving.values import read_value
 
@@ -77,7 +77,7 @@ def draw_sweep(axes: Axes, reports: list[Report], over: Any) -> None:
         # The reports' own claims stand in where more than one value varies.
         with suppress(BoundError):
             claim = claim_name([bound._statement])
-            one = _contender(label, own, {over, claim, "risk"})
+            one = _candidate(label, own, {over, claim, "risk"})
             if np.allclose(Curve.of(one, claim, over, x).y, claims, rtol=1e-6, atol=0):
                 fine = grid(parameter_of(one.statement, over), x[0], x[-1])
                 heights = Curve.of(one, claim, over, fine).y
@@ -113,11 +113,11 @@ def _varies(reports: list[Report], name: str) -> bool:
     return any(report.given.get(name) != reports[0].given[name] for report in reports)
 
 
-def _contender(label: str, reports: list[Report], left_out: set[str]) -> Contender:
+def _candidate(label: str, reports: list[Report], left_out: set[str]) -> Candidate:
     bound = reports[0].bound
     values = {
         name: read_value(name, value)
         for name, value in reports[0].given.items()
         if name not in left_out and accepts(bound._statement, name) and not _varies(reports, name)
     }
-    return Contender(label, bound, bound._statement, values)
+    return Candidate(label, bound, bound._statement, values)

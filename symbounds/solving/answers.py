@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import mpmath
 from flint import arb
 
-from symbounds.functions.precision import Precision, to_mpf
+from symbounds.expr.trees import Inequality
 from symbounds.numeric.balls import Number, ball
 from symbounds.numeric.lattices import Lattice, Reals, Wholes
-from symbounds.numeric.points import Probe
+from symbounds.numeric.precision import Precision, to_mpf
+from symbounds.numeric.probes import Probe
 from symbounds.numeric.search import first_true
 from symbounds.solving.values import Scalar
-from symbounds.trees import Inequality
 
 Values = Mapping[str, Scalar]
 

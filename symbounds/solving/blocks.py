@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import sympy
 
+from symbounds.expr.trees import Inequality
 from symbounds.functions import kl_inverse
 from symbounds.functions.numpy_forms import Floats
-from symbounds.numeric.inexact import EXACT_WHOLE, ROUNDING, Inexact
+from symbounds.numeric.error_bounds import EXACT_WHOLE, ROUNDING, Inexact
 from symbounds.solving.columns import Formulas, column
 from symbounds.solving.plan import Plan, Shape
-from symbounds.trees import Inequality
 
 Columns = Mapping[str, Inexact]
 #: Answers, NaN where there is none; and which of them are settled.

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 import sympy
 
+from symbounds.expr.trees import Inequality, substitute
 from symbounds.functions.numpy_forms import Floats
-from symbounds.functions.precision import Precision
 from symbounds.numeric.balls import ball
+from symbounds.numeric.error_bounds import EXACT_WHOLE, ROUNDING, Inexact, on_inexact, verdicts
 from symbounds.numeric.floats import on_floats
-from symbounds.numeric.inexact import EXACT_WHOLE, ROUNDING, Inexact, on_inexact, verdicts
+from symbounds.numeric.precision import Precision
 from symbounds.numeric.program import Program, compiled
 from symbounds.solving.answers import Values
 from symbounds.solving.values import as_sympy
 from symbounds.symbols import Parameter
-from symbounds.trees import Inequality, substitute
 
 
 def cleaned(parameter: Parameter, values: Floats, round_down: bool) -> Floats:

@@ -6,17 +6,17 @@ from fractions import Fraction
 from flint import arb
 
 from symbounds.errors import BoundError
+from symbounds.expr.trees import Inequality
+from symbounds.model.setting import Side
 from symbounds.numeric.balls import size_in_bits
 from symbounds.numeric.exact import Undecided, Undefined
 from symbounds.numeric.lattices import MAX_DIGITS, Lattice, Wholes
-from symbounds.numeric.points import enclose, holds_at
+from symbounds.numeric.probes import enclose, holds_at
 from symbounds.numeric.search import first_past, first_true
-from symbounds.setting import Side
 from symbounds.solving import refusals
 from symbounds.solving.answers import Answer, Region, Values, answer_at
-from symbounds.solving.charting import Edge, charted_edge
+from symbounds.solving.edge_choice import Edge, chosen_edge
 from symbounds.solving.plan import Plan, Shape
-from symbounds.trees import Inequality
 
 
 def certainly_holds(inequality: Inequality, values: Values) -> bool:
@@ -26,7 +26,7 @@ def certainly_holds(inequality: Inequality, values: Values) -> bool:
         return False
 
 
-def admitted(plan: Plan, values: Values) -> Values:
+def meet_requirements(plan: Plan, values: Values) -> Values:
     """The values as they are meant. Those that break a requirement are refused."""
     size, loss = values.get("N"), values.get("train_loss")
     if plan.frame.rounds_errors and isinstance(size, int) and isinstance(loss, Fraction):
@@ -41,7 +41,7 @@ def admitted(plan: Plan, values: Values) -> Values:
 
 
 def decide_scalar(plan: Plan, values: Values) -> bool:
-    verdict = holds_at(plan.frame.condition, admitted(plan, values))
+    verdict = holds_at(plan.frame.condition, meet_requirements(plan, values))
     if verdict is None:
         raise BoundError(
             "The two sides cannot be told apart at the highest precision; move a value a little."
@@ -54,7 +54,7 @@ def region_of(plan: Plan, values: Values) -> Region:
 
 
 def solve_scalar(plan: Plan, values: Values) -> Answer:
-    values = admitted(plan, values)
+    values = meet_requirements(plan, values)
     region = region_of(plan, values)
     try:
         lattice, seed = _start(plan, values)
@@ -62,7 +62,7 @@ def solve_scalar(plan: Plan, values: Values) -> Answer:
         if edge is None and plan.shape and _all_hold(plan.shape.provided, values):
             edge = _only_edge(plan.shape, region, lattice, seed)
         elif edge is None:
-            lattice, edge = plan.lattice, charted_edge(plan, values)
+            lattice, edge = plan.lattice, chosen_edge(plan, values)
         return _answer(plan, region, values, lattice, edge)
     except Undecided:
         raise refusals.unsettled(plan) from None

@@ -6,18 +6,18 @@ from dataclasses import replace
 import sympy
 from flint import arb
 
+from symbounds.algebra.build import with_values
 from symbounds.algebra.isolation import Isolated, isolate
-from symbounds.algebra.pieces import with_values
 from symbounds.errors import BoundError
-from symbounds.functions.precision import Precision
+from symbounds.expr.trees import Inequality
 from symbounds.numeric.balls import ball
-from symbounds.numeric.points import enclose
-from symbounds.proof.facts import Facts
+from symbounds.numeric.precision import Precision
+from symbounds.numeric.probes import enclose
+from symbounds.prover.facts import Facts
 from symbounds.solving.answers import Answer, Values
 from symbounds.solving.edges import certainly_holds
 from symbounds.solving.plan import Plan
 from symbounds.solving.values import in_sympy
-from symbounds.trees import Inequality
 
 
 def filled(part: Inequality, numbers: dict[str, sympy.Expr]) -> Inequality:

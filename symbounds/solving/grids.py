@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbounds.errors import BoundError
+from symbounds.expr.trees import names_in
 from symbounds.functions.numpy_forms import Floats
+from symbounds.numeric.error_bounds import EXACT_WHOLE
 from symbounds.numeric.floats import as_function
-from symbounds.numeric.inexact import EXACT_WHOLE
 from symbounds.solving.answers import Answer, Values
 from symbounds.solving.blocks import (
     Columns,
@@ -22,7 +23,7 @@ from symbounds.solving.blocks import (
     decide_block,
 )
 from symbounds.solving.columns import Formulas, cleaned, column
-from symbounds.solving.edges import admitted, decide_scalar, solve_scalar
+from symbounds.solving.edges import decide_scalar, meet_requirements, solve_scalar
 from symbounds.solving.plan import Plan
 from symbounds.solving.quick import shortcut_for
 from symbounds.solving.refusals import Unsettled
@@ -36,7 +37,6 @@ from symbounds.solving.values import (
     read_value,
 )
 from symbounds.symbols import Parameter
-from symbounds.trees import names_in
 
 #: Small enough that a block's temporaries stay in the cache.
 _BLOCK = 8192
@@ -133,7 +133,7 @@ def _over_grid(
 ) -> Floats:
     result = np.empty(_shape(values))
     arrays = {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
-    scalars = admitted(plan, {name: values[name] for name in values if name not in arrays})
+    scalars = meet_requirements(plan, {name: values[name] for name in values if name not in arrays})
     parameters = {name: plan.frame.parameter(name) for name in arrays}
     sizes = {name for name in arrays if _is_size(plan, name)}
 

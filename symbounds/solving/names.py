@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 import sympy
 
 from symbounds.errors import BoundError
-from symbounds.setting import Risk, Sense
-from symbounds.statement import Statement
+from symbounds.model.setting import Risk, Sense
+from symbounds.model.statement import Statement
 from symbounds.symbols import SPELLINGS
 
 Name: TypeAlias = str | sympy.Symbol

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+from symbounds.algebra.build import shows
 from symbounds.algebra.isolation import Isolated, isolate
 from symbounds.algebra.patience import limited_questions
-from symbounds.algebra.pieces import shows
 from symbounds.algebra.simplification import simplify
+from symbounds.expr.trees import Inequality, definedness
+from symbounds.model.setting import Side
 from symbounds.numeric.lattices import Lattice, Reals, Wholes
-from symbounds.proof.facts import Facts
-from symbounds.proof.monotone import direction
-from symbounds.setting import Side
-from symbounds.solving.framing import Frame
-from symbounds.trees import Inequality, definedness
+from symbounds.prover.facts import Facts
+from symbounds.prover.monotone import direction
+from symbounds.solving.aliases import Frame
 
 
 @dataclass(frozen=True)

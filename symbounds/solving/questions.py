@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 
 from symbounds.errors import BoundError
+from symbounds.model.statement import Statement
+from symbounds.solving.aliases import Frame, frame_question
 from symbounds.solving.edges import certainly_holds, decide_scalar
-from symbounds.solving.framing import Frame, framed
 from symbounds.solving.grids import decide_grid
 from symbounds.solving.plan import plan_for
 from symbounds.solving.quick import QuickVerdict, Shortcut, quick_verdict_for, shortcut_for
 from symbounds.solving.refusals import backward
 from symbounds.solving.solution import Solution, solved
 from symbounds.solving.values import Value, check_domain
-from symbounds.statement import Statement
 
 
 def solve(statement: Statement, unknown: str, values: Mapping[str, Value]) -> Solution:
-    frame = framed(statement, unknown, tuple(values))
+    frame = frame_question(statement, unknown, tuple(values))
     if frame.unknown not in frame.condition.names:
         raise BoundError(
             f"The condition of {statement.name} does not depend on {frame.unknown} here; "
@@ -32,11 +32,11 @@ def solve(statement: Statement, unknown: str, values: Mapping[str, Value]) -> So
 
 def shortcut(statement: Statement, unknown: str, given: tuple[str, ...]) -> Shortcut | None:
     """A faster way to answer the same question again, for other plain numbers."""
-    return shortcut_for(plan_for(framed(statement, unknown, given)))
+    return shortcut_for(plan_for(frame_question(statement, unknown, given)))
 
 
 def quick_verdict(statement: Statement, given: tuple[str, ...]) -> QuickVerdict | None:
-    return quick_verdict_for(plan_for(framed(statement, None, given)))
+    return quick_verdict_for(plan_for(frame_question(statement, None, given)))
 
 
 def _remedy(frame: Frame) -> str:
@@ -46,7 +46,7 @@ def _remedy(frame: Frame) -> str:
 
 
 def holds(statement: Statement, values: Mapping[str, Value]) -> Any:
-    frame = framed(statement, None, tuple(values))
+    frame = frame_question(statement, None, tuple(values))
     plan = plan_for(frame)
     if plan.missing:
         raise BoundError(f"Give {', '.join(plan.missing)} too, or use solve() for what is unknown.")

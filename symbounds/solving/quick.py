@@ -13,14 +13,14 @@ import numpy as np
 from flint import arb
 
 from symbounds.algebra.isolation import Isolated
-from symbounds.functions.precision import Precision
+from symbounds.expr.trees import Inequality
 from symbounds.numeric.balls import on_balls
+from symbounds.numeric.error_bounds import EXACT_WHOLE
 from symbounds.numeric.floats import SCALARS, on_floats
-from symbounds.numeric.inexact import EXACT_WHOLE
+from symbounds.numeric.precision import Precision
 from symbounds.numeric.program import Program
 from symbounds.solving.answers import Answer
 from symbounds.solving.plan import Plan
-from symbounds.trees import Inequality
 
 #: A float times this encloses its shortest decimal.
 _BLUR = arb(1, 2.0**-52)

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from symbounds.errors import BoundError
-from symbounds.notation.text import text
+from symbounds.expr.trees import Inequality
+from symbounds.notation.write.text import text
 from symbounds.numeric.lattices import Lattice, Wholes
 from symbounds.solving.answers import Values
 from symbounds.solving.names import LOGGED
 from symbounds.solving.plan import Plan
 from symbounds.solving.values import shown
 from symbounds.symbols import in_reading_order
-from symbounds.trees import Inequality
 
 
 def _listed(values: Values, names: Iterable[str]) -> str:

@@ -19,23 +19,23 @@ from symbounds.algebra.relaxation import relax
 from symbounds.algebra.simplification import simplify
 from symbounds.errors import BoundError
 from symbounds.escaping import escape_markdown
-from symbounds.functions.precision import to_mpf
-from symbounds.notation.glyphs import Notation
-from symbounds.notation.latex import latex
-from symbounds.notation.numbers import rounded
-from symbounds.notation.papers import solved_latex, worked
-from symbounds.notation.text import text
+from symbounds.expr.trees import Inequality, at_most
+from symbounds.model.setting import Side
+from symbounds.notation.write.glyphs import Notation
+from symbounds.notation.write.latex import latex
+from symbounds.notation.write.numbers import rounded
+from symbounds.notation.write.papers import solved_latex, worked
+from symbounds.notation.write.text import text
 from symbounds.numeric.exact import Undecided
-from symbounds.setting import Side
+from symbounds.numeric.precision import to_mpf
 from symbounds.solving import forms
+from symbounds.solving.aliases import Frame
 from symbounds.solving.answers import Answer, Region, Values, many_digits
-from symbounds.solving.edges import admitted, certainly_holds, region_of, solve_scalar
-from symbounds.solving.framing import Frame
+from symbounds.solving.edges import certainly_holds, meet_requirements, region_of, solve_scalar
 from symbounds.solving.grids import solve_grid, vacuous_points
 from symbounds.solving.plan import Plan, plan_for
 from symbounds.solving.refusals import guard_text, still_symbolic
 from symbounds.solving.values import in_sympy, read_value
-from symbounds.trees import Inequality, at_most
 
 _MOST_DIGITS = 2000
 
@@ -49,7 +49,7 @@ def solved(frame: Frame, values: Mapping[str, Any]) -> "Solution":
     plan = plan_for(frame)
     scalars = {name: v for name, v in values.items() if not isinstance(v, np.ndarray)}
     if plan.missing:
-        admitted(plan, scalars)
+        meet_requirements(plan, scalars)
         return Solution(frame, tuple(values.values()), None)
     answer = (
         solve_scalar(plan, scalars) if len(scalars) == len(values) else solve_grid(plan, values)
@@ -132,7 +132,7 @@ class Solution:
             raise BoundError(f"Ask for a whole number of digits, from 1 to {_MOST_DIGITS}.")
         if isinstance(value, int) or answer is None:
             return to_mpf(arb(value))
-        values = admitted(self._plan, self._scalars)
+        values = meet_requirements(self._plan, self._scalars)
         parts = answer.decided_by
         region = (
             Region(parts, values, self._plan.unknown) if parts else region_of(self._plan, values)
@@ -216,7 +216,7 @@ class Solution:
 
     @cached_property
     def _form(self) -> Isolated | None:
-        values = admitted(self._plan, self._scalars)
+        values = meet_requirements(self._plan, self._scalars)
         return forms.form_at(self._plan, values, self._answer if self._is_scalar else None)
 
     @property

@@ -13,13 +13,13 @@ import sympy
 from numpy.typing import NDArray
 
 from symbounds.errors import BoundError
+from symbounds.expr.trees import build
 from symbounds.functions.symbolic import power
-from symbounds.notation.numbers import rounded
-from symbounds.notation.reading import parse, parse_value
-from symbounds.notation.text import text
+from symbounds.notation.read import parse, parse_value
+from symbounds.notation.write.numbers import rounded
+from symbounds.notation.write.text import text
 from symbounds.numeric.exact import Exact, Undecided, Undefined
 from symbounds.symbols import Parameter
-from symbounds.trees import build
 
 Scalar: TypeAlias = int | Fraction | sympy.Expr
 Value: TypeAlias = Scalar | NDArray[Any]

@@ -8,9 +8,9 @@ from sympy import Min, Rational, binomial, exp, log, sqrt
 
 import symbounds as sb
 from symbounds.algebra.asymptotics import big_o
-from symbounds.proof.facts import Facts
+from symbounds.expr.trees import names_in
+from symbounds.prover.facts import Facts
 from symbounds.symbols import D, H, L, N, d, delta, epsilon, gamma, k, mu, parameter, train_loss
-from symbounds.trees import names_in
 from tests.algebra.reference import Undefined, random_formula, value
 
 FACTS = Facts.about(map(parameter, ["N", "H", "d", "D", "delta"]))

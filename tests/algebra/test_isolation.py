@@ -9,13 +9,13 @@ from sympy import LambertW, Max, Min, Rational, ceiling, exp, floor, log, sqrt
 
 import symbounds as sb
 from symbounds.algebra import patience
+from symbounds.algebra.build import with_values
 from symbounds.algebra.isolation import isolate
-from symbounds.algebra.pieces import with_values
+from symbounds.expr.trees import Inequality, at_least, at_most
 from symbounds.functions import binomial_cdf, kl, kl_inverse
 from symbounds.functions.symbolic import held_power
-from symbounds.proof.facts import Facts
+from symbounds.prover.facts import Facts
 from symbounds.symbols import D, H, L, N, R, c, d, delta, epsilon, growth, risk, train_loss
-from symbounds.trees import Inequality, at_least, at_most
 from tests.algebra.reference import DIGITS, Undefined, draw, edge, holds, random_formula, value
 
 x, a, b = sympy.symbols("x a b", positive=True)

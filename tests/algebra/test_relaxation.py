@@ -8,10 +8,10 @@ from sympy import LambertW, exp, floor, log, sqrt
 import symbounds as sb
 from symbounds.algebra import relaxation
 from symbounds.algebra.relaxation import relax
+from symbounds.expr.trees import at_least, at_most
 from symbounds.functions import binomial_cdf, kl, kl_inverse
-from symbounds.proof.facts import Facts
-from symbounds.proof.prover import decide
-from symbounds.trees import at_least, at_most
+from symbounds.prover.facts import Facts
+from symbounds.prover.prover import decide
 from tests.algebra.reference import DIGITS, value
 
 t, c = sympy.symbols("t c", positive=True)

@@ -9,11 +9,11 @@ from sympy import E, Max, Min, Rational, ceiling, exp, log, sqrt
 
 import symbounds as sb
 from symbounds.algebra.simplification import simplify
+from symbounds.expr.trees import names_in
 from symbounds.functions import kl_inverse
 from symbounds.functions.symbolic import held_power
-from symbounds.proof.facts import Facts
+from symbounds.prover.facts import Facts
 from symbounds.symbols import D, H, N, d, delta, epsilon, parameter, train_loss
-from symbounds.trees import names_in
 from tests.algebra.reference import DIGITS, Undefined, draw, random_formula, value
 
 FACTS = Facts.about(map(parameter, ["N", "H", "d", "D", "delta"]))

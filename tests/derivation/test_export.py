@@ -3,8 +3,8 @@
 import pytest
 
 import symbounds as sb
-from symbounds.proof.lemmas.display import TermTypesetter, show
-from symbounds.proof.lemmas.lemma import strict
+from symbounds.derivation.display import TermTypesetter, show
+from symbounds.derivation.lemma import strict
 from tests.derivation.scripts import NAMES, trace
 from tests.tex import compile_document, needs_tex
 

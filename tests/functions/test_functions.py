@@ -10,8 +10,8 @@ import pytest
 import sympy
 
 from symbounds.functions import binomial_cdf, binomial_sum, kl, kl_inverse, numpy_forms
-from symbounds.functions.precision import to_mpf
-from symbounds.numeric.points import enclose
+from symbounds.numeric.precision import to_mpf
+from symbounds.numeric.probes import enclose
 from tests import oracle
 
 a, b, c = sympy.symbols("a b c", positive=True)

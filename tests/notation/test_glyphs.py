@@ -5,8 +5,8 @@ import sympy
 
 from symbounds import Bound, bounds
 from symbounds.errors import BoundError
-from symbounds.notation.latex import latex
-from symbounds.notation.papers import statement_latex
+from symbounds.notation.write.latex import latex
+from symbounds.notation.write.papers import statement_latex
 from symbounds.symbols import N, d
 from tests.tex import compile_document, needs_tex
 

@@ -9,12 +9,12 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sympy import E, LambertW, Rational, exp, log, sqrt
 
+from symbounds.expr.trees import at_least, at_most
 from symbounds.functions.symbolic import held_power
-from symbounds.notation.latex import latex
-from symbounds.notation.reading import parse
-from symbounds.notation.text import text
+from symbounds.notation.read import parse
+from symbounds.notation.write.latex import latex
+from symbounds.notation.write.text import text
 from symbounds.symbols import B, D, H, L, N, R, d, delta, epsilon, risk, train_loss
-from symbounds.trees import at_least, at_most
 
 x = sympy.Symbol("x", positive=True)
 

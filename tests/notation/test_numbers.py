@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symbounds.notation.numbers import rounded
+from symbounds.notation.write.numbers import rounded
 
 MODES = {True: decimal.ROUND_CEILING, False: decimal.ROUND_FLOOR, None: decimal.ROUND_HALF_UP}
 

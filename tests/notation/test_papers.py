@@ -7,11 +7,11 @@ import pytest
 import sympy
 
 import symbounds as sb
-from symbounds.notation.notations import NOTATIONS
-from symbounds.notation.papers import solved_latex, typeset, worked
-from symbounds.notation.text import text
+from symbounds.expr.trees import at_least
+from symbounds.notation.write.notations import NOTATIONS
+from symbounds.notation.write.papers import solved_latex, typeset, worked
+from symbounds.notation.write.text import text
 from symbounds.symbols import D, N, delta, epsilon, errors, risk
-from symbounds.trees import at_least
 from tests.tex import compile_document, needs_tex
 
 EVERY_BOUND = pytest.mark.parametrize("bound", sb.bounds.values(), ids=list(sb.bounds))

@@ -1,4 +1,4 @@
-from symbounds.notation.tables import Math, Table
+from symbounds.notation.write.tables import Math, Table
 from tests.tex import compile_document, needs_tex
 
 TABLE = Table(

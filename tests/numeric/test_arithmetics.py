@@ -10,12 +10,13 @@ from flint import arb
 from sympy import LambertW, Max, Min, binomial, ceiling, exp, floor, log, sqrt
 
 from symbounds.functions import binomial_cdf, binomial_sum, kl, kl_inverse
-from symbounds.functions.precision import Precision
-from symbounds.numeric.inexact import on_inexact
+from symbounds.numeric.error_bounds import on_inexact
+from symbounds.numeric.exact import Undefined
 from symbounds.numeric.intervals import Interval, range_of
-from symbounds.numeric.points import Undefined, enclose, sign_at
+from symbounds.numeric.precision import Precision
+from symbounds.numeric.probes import enclose, sign_at
 from symbounds.numeric.program import compiled
-from symbounds.numeric.trends import ENVELOPES, TRENDS, Trend
+from symbounds.numeric.slope_intervals import ENVELOPES, TRENDS, Trend
 from symbounds.solving.columns import column
 
 x, y, n, k = sympy.symbols("x y n k", positive=True)

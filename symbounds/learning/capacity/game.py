@@ -111,7 +111,7 @@ class HypothesisClass(ABC):
         encoded = self._encode(rows)
         pool = first_rows(encoded)
         reach = self._reach(encoded[pool]) if pool else 0
-        search = _Search(self, encoded)
+        search = _Game(self, encoded)
         chosen = search.largest(pool, min(reach, most, most if ceiling is None else ceiling))
         witness = self._shown(rows[chosen])
         if len(chosen) == ceiling:
@@ -175,7 +175,7 @@ def refuse_long_list(labellings: int, points: int) -> None:
         )
 
 
-class _Search:
+class _Game:
     """Backtracking, which is complete because every part of a shattered set is shattered."""
 
     def __init__(self, hypotheses: HypothesisClass, points: Array) -> None:

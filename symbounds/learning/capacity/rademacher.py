@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from symbounds.errors import BoundError
 from symbounds.learning.capacity.points import Array, whole
 from symbounds.learning.inputs import as_array, as_positive
-from symbounds.notation.numbers import rounded
+from symbounds.notation.write.numbers import rounded
 
 #: The most multiplications in one estimate: about a minute's work.
 MAX_WORK = 2 * 10**12

@@ -1,0 +1,1 @@
+"""Formulas as SymPy trees: inequalities, binders, building and rewriting."""

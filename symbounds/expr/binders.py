@@ -1,0 +1,135 @@
+"""Random variables, and the operators over them: P, E, max_h and sum_t.
+
+Each operator is monotone in its ``inside``. That, and the linearity of E and sum_t, is all that
+the checker knows of them; the rest comes from lemmas.
+"""
+
+from collections.abc import Iterator, Mapping
+
+import sympy
+from sympy.core.function import AppliedUndef
+
+from symbounds.expr.trees import build
+from symbounds.symbols import N
+
+#: The index of sum_t.
+t = sympy.Symbol("t", real=True)
+
+#: The random variables that belong to one hypothesis h, over which max_h ranges.
+OF_ONE_HYPOTHESIS = frozenset({"gap", "example_gap"})
+
+
+class Random(sympy.Symbol):  # type: ignore[misc]
+    """A real number that depends on the sample, or on other chance."""
+
+
+class Operator(sympy.Function):  # type: ignore[misc]
+    is_real = True
+    #: Its name in text.
+    word: str
+
+    @property
+    def inside(self) -> sympy.Expr:
+        return self.args[0]
+
+    def _eval_is_extended_positive(self) -> bool | None:
+        return self.inside.is_positive or None
+
+    def _eval_is_extended_nonnegative(self) -> bool | None:
+        return self.inside.is_nonnegative or None
+
+    def _eval_evalf(self, prec: int) -> None:
+        return None
+
+
+class Probability(Operator):
+    """The chance that ``large > small``, or that ``large >= small`` if ``strict`` is 0."""
+
+    word = "P"
+    nargs = 3
+    is_nonnegative = True
+
+    @property
+    def inside(self) -> sympy.Expr:
+        return self.args[0] - self.args[1]
+
+    def _eval_is_extended_positive(self) -> None:
+        return None
+
+
+class Expectation(Operator):
+    word = "E"
+    nargs = 1
+
+    @classmethod
+    def eval(cls, inside: sympy.Expr) -> sympy.Expr | None:
+        if inside.is_Add:
+            return sympy.Add(*map(cls, inside.args))
+        constant, varying = split(inside)
+        if varying == 1:
+            return constant
+        return None if constant == 1 else constant * cls(varying)
+
+
+class WorstHypothesis(Operator):
+    """The largest value over the hypotheses h of the class, each fixed before the sample."""
+
+    word = "max_h"
+    nargs = 1
+
+    @classmethod
+    def eval(cls, inside: sympy.Expr) -> sympy.Expr | None:
+        varies = any(symbol.name in OF_ONE_HYPOTHESIS for symbol in inside.atoms(Random))
+        return None if varies else inside
+
+
+class SumOverSteps(Operator):
+    """The sum over t = 1, ..., N."""
+
+    word = "sum_t"
+    nargs = 1
+
+    @classmethod
+    def eval(cls, inside: sympy.Expr) -> sympy.Expr | None:
+        return None if inside.has(t) else N * inside
+
+
+def is_random(expr: sympy.Expr) -> bool:
+    if isinstance(expr, Probability | Expectation):
+        return False
+    return isinstance(expr, Random) or any(map(is_random, expr.args))
+
+
+def split(product: sympy.Expr) -> tuple[sympy.Expr, sympy.Expr]:
+    """The constant factor and the random one."""
+    varying, constant = sympy.sift(sympy.Mul.make_args(product), is_random, binary=True)
+    return sympy.Mul(*constant), sympy.Mul(*varying)
+
+
+def outer_terms(expr: sympy.Expr) -> Iterator[sympy.Expr]:
+    """The opaque parts that lie inside no other."""
+    if isinstance(expr, Operator | AppliedUndef | Random):
+        yield expr
+    else:
+        for argument in expr.args:
+            yield from outer_terms(argument)
+
+
+def swap(
+    expr: sympy.Expr, parts: Mapping[sympy.Expr, sympy.Expr], *, inside: bool = True
+) -> sympy.Expr:
+    """Replace parts, all at once. Without ``inside``, what lies inside a term stays."""
+    if expr in parts:
+        return parts[expr]
+    if not inside and isinstance(expr, Operator | AppliedUndef):
+        return expr
+    arguments = tuple(swap(argument, parts, inside=inside) for argument in expr.args)
+    return expr if arguments == expr.args else build(expr.func, *arguments)
+
+
+def has_free_index(expr: sympy.Expr) -> bool:
+    return not isinstance(expr, SumOverSteps) and (expr == t or any(map(has_free_index, expr.args)))
+
+
+def has_terms(expr: sympy.Expr) -> bool:
+    return bool(expr.has(Operator, AppliedUndef, Random))

@@ -1,0 +1,1 @@
+"""What a bound is: its parameters, setting, statement and source."""

@@ -1,0 +1,311 @@
+"""What the grammar allows but a reader might take in two ways: settle it by custom, or refuse."""
+
+import re
+from collections.abc import Collection
+from itertools import pairwise
+
+from lark import Token, Tree
+
+from symbounds.notation.read import vocabulary as known
+from symbounds.notation.read.glyphs import is_latex
+from symbounds.notation.read.limits import MAX_NESTING, TOO_DEEP, Unreadable
+from symbounds.notation.read.syntax import Node, first_token, kind_of, parts_of, start_of
+from symbounds.symbols import PARAMETERS
+
+_NESTING = ("unary", "power", "prefixed", "group", "fenced", "stack", "root")
+#: Names that are functions by custom, whatever follows in the brackets.
+_FUNCTION_NAMES = frozenset(
+    ("f", "g", "h", "o", "W", "F", "P", "E", "Gamma", "Phi", "phi", "Psi", "psi", "Omega", "Theta",
+     "Pi", "zeta")
+)  # fmt: skip
+#: Letters that are growth functions or covering numbers by custom, when they carry an index.
+_INDEXED_FUNCTION = re.compile(r"(?:m|N|S|tau)_[HFGC]")
+_LETTER = f"[{''.join(sorted(known.LETTERS))}]"
+_RUN_TOGETHER = re.compile(
+    rf"(?:log|ln|sqrt|exp)(?:[0-9]+|[0-9]*(?:{_LETTER}|delta|epsilon))"
+    rf"|{_LETTER}{{1,2}}(?:epsilon|eps|delta)"
+)
+_ROOM = (r"\,", r"\;", r"\:", "\\", "~", "quad")
+
+
+def clarify(tree: Tree[Token], tokens: list[Token], text: str) -> Node:
+    """The tree with each bracketless argument at its full reach, as in log 2N and log 1/delta."""
+    return _Clarifier(tokens, text).visit(tree, 0)
+
+
+def refuse_run_together(tokens: list[Token], context: Collection[str]) -> None:
+    """In plain text, ``RL`` and ``logN`` would pass for new names."""
+    names = [token for token in tokens if token.type == "NAME"]
+    letters = known.LETTERS.union(names, context)
+    for name in names:
+        if name in known.WORDS or name in context or len(name) == 1:
+            continue
+        if len(set(name)) == len(name) <= 3 and letters.issuperset(name):
+            reason = f"{name} may be a name or a product; write {'*'.join(name)}, or rename it"
+            raise Unreadable(reason, start_of(name))
+        if _RUN_TOGETHER.fullmatch(name):
+            reason = f"{name} may be a name or a formula; add the brackets or the *, or rename it"
+            raise Unreadable(reason, start_of(name))
+
+
+def _ending(node: Node) -> Node:
+    """The last factor of a node, or its exponent, to which what follows might also belong."""
+    while kind_of(node) in ("run", "unary") or _has_open_exponent(node):
+        node = parts_of(node)[-1]
+    return node
+
+
+def _has_open_exponent(node: Node) -> bool:
+    return kind_of(node) == "power" and kind_of(parts_of(node)[1]) == "POWER"
+
+
+def _base(node: Node) -> Node:
+    return parts_of(node)[0] if kind_of(node) == "power" else node
+
+
+def _innermost(prefixed: Node) -> Node:
+    """The second log of log log N."""
+    while kind_of(parts_of(prefixed)[1]) == "prefixed":
+        prefixed = parts_of(prefixed)[1]
+    return prefixed
+
+
+def _function(node: Node) -> str:
+    """The function that a node applies, if any."""
+    applies = kind_of(_base(node)) in ("call", "prefixed")
+    return first_token(node).partition(" ")[0] if applies else ""
+
+
+def _is_long_word(node: Node) -> bool:
+    """A name that would not be written as one letter."""
+    stem = first_token(node).partition("_")[0].rstrip("0123456789")
+    return kind_of(node) == "NAME" and len(stem) > 1 and stem not in known.GREEK | {"eps"}
+
+
+def _is_unbracketed_sum(node: Node) -> bool:
+    is_braces = kind_of(node) == "group" and first_token(node) == ""
+    return is_braces and kind_of(parts_of(node)[1]) == "sum"
+
+
+def _brackets(node: Node, kind: str) -> bool:
+    """Whether this is one name, or one number, in round brackets."""
+    is_group = kind_of(node) == "group" and first_token(node) == "("
+    return is_group and kind_of(parts_of(node)[1]) == kind
+
+
+def _unclear_reach(prefixed: Node) -> Unreadable:
+    name = _function(prefixed)
+    reason = f"The reach of this {name} is unclear; put its argument in brackets, {name}(...)"
+    return Unreadable(reason, start_of(prefixed))
+
+
+class _Clarifier:
+    def __init__(self, tokens: list[Token], text: str) -> None:
+        self.text, self.latex = text, is_latex(text)
+        #: A name that stands anywhere without a bracket after it is no function.
+        self.numbers = {*PARAMETERS, *known.LETTERS} | {
+            name
+            for name, after in pairwise([*tokens, tokens[0]])
+            if after not in ("(", "[") and after.type not in ("SCRIPT", "POWER")
+        }
+
+    def visit(self, node: Node, depth: int) -> Node:
+        if isinstance(node, Token):
+            return node
+        depth += node.data in _NESTING
+        if depth > MAX_NESTING:
+            raise Unreadable(TOO_DEEP, start_of(node))
+        node.children = [self.visit(child, depth) for child in node.children]
+        if node.data == "run":
+            node.children = self._product(node.children)
+        elif node.data == "term":
+            node.children = self._quotient(node.children)
+        elif node.data == "power":
+            self._power(*node.children)
+        elif node.data == "sum":
+            for sign, term in pairwise(node.children):
+                if sign == "-":
+                    self._refuse_braces(term)
+        lone = node.data in ("run", "term") and len(node.children) == 1
+        return node.children[0] if lone else node
+
+    def _apart(self, node: Node) -> bool:
+        """Whether the page shows a space before this node."""
+        before = self.text[: start_of(node)]
+        return before.rstrip().endswith(_ROOM) if self.latex else before[-1:].isspace()
+
+    def _refuse_braces(self, node: Node) -> None:
+        if "\\" in self.text and _is_unbracketed_sum(node):
+            raise Unreadable("LaTeX prints no brackets for braces; write (...)", start_of(node))
+
+    def _power(self, base: Node, operator: Node, exponent: Node) -> None:
+        self._refuse_braces(base)
+        if kind_of(operator) == "SCRIPT" and _brackets(exponent, "NAME"):
+            raise Unreadable(
+                "This may be an index or a power; drop its brackets", start_of(exponent)
+            )
+        if self.latex and kind_of(base) == "call" and _function(base) == "log":
+            bracket, inside, *_ = parts_of(parts_of(base)[1])
+            # SymPy prints the square of a log as \log{\left(N \right)}^{2}.
+            if bracket != "" or kind_of(inside) != "group":
+                reason = (
+                    r"The power may be inside or outside the log; write (\log x)^2 or \log(x^2)"
+                )
+                raise Unreadable(reason, start_of(operator))
+
+    def _product(self, factors: list[Node]) -> list[Node]:
+        settled: list[Node] = []
+        for place, factor in enumerate(factors):
+            self._refuse_braces(factor)
+            if kind_of(factor) == "prefixed" and _function(factor) == "sum":
+                head, first = parts_of(factor)
+                return [
+                    *settled,
+                    Tree("prefixed", [head, Tree("run", [first, *factors[place + 1 :]])]),
+                ]
+            if not settled or not self._absorbs(settled[-1], factor):
+                settled.append(factor)
+        for left, right in pairwise(settled):
+            self._neighbours(left, right)
+        return settled
+
+    def _absorbs(self, left: Node, right: Node) -> bool:
+        """Take a name into the argument of log 2N. Refuse log N d, which no custom settles."""
+        if kind_of(_ending(left)) != "prefixed" or (
+            kind_of(left) == "prefixed" and _function(right)
+        ):
+            return False
+        prefixed = _innermost(_ending(left))
+        if _function(prefixed) == "sqrt" and prefixed is left and self._apart(right):
+            return False
+        head, argument = parts_of(prefixed)
+        factors = parts_of(argument) if kind_of(argument) == "run" else [argument]
+        if (
+            kind_of(left) != "prefixed"
+            or not _function(prefixed).startswith("log")
+            or not (kind_of(factors[0]) == "NUMBER" or factors[0] == "e")
+            or kind_of(_base(right)) not in ("NAME", "fenced")
+            or self._apart(right)
+        ):
+            raise _unclear_reach(prefixed)
+        self._neighbours(factors[-1], right)
+        parts_of(prefixed)[:] = [head, Tree("run", [*factors, right])]
+        return True
+
+    def _neighbours(self, left: Node, right: Node) -> None:
+        ending, base, at = _ending(left), _base(right), start_of(right)
+        if _has_open_exponent(left) and kind_of(ending) not in ("group", "call"):
+            signed = kind_of(parts_of(left)[2]) == "unary" and kind_of(_base(left)) != "NUMBER"
+            # R^2L^2 is a product, while N^2d may be one power.
+            alike = kind_of(_base(left)) == "NAME" and _base(left) != "e" and base is not right
+            if signed or not (self._apart(right) or alike or kind_of(base) == "group"):
+                raise Unreadable("The exponent may end here or run on; put it in brackets", at)
+        if kind_of(base) == "NUMBER" and (
+            kind_of(ending) == "NUMBER" or (kind_of(left) == "NAME" and base is right)
+        ):
+            raise Unreadable("An operator is missing before this number; write * or ^", at)
+        if self._is_set_off(right):
+            raise Unreadable("This may be a factor or a remark; write *, or take it out", at)
+        if kind_of(left) == "NUMBER" and right == "x" and self._is_cross(right):
+            raise Unreadable("This x may be a name or a times sign; write *", at)
+        raised_name = kind_of(left) == "power" and kind_of(_base(left)) == "NAME"
+        if raised_name and (
+            _brackets(right, "NAME")
+            or (first_token(right) in ("(", "[") and self._is_function(left))
+        ):
+            raise Unreadable("This may be a factor or an argument; write *, or use one name", at)
+        if kind_of(left) == "NUMBER" and kind_of(right) == "stack":
+            command, *parts = parts_of(right)
+            if command == "frac" and all(kind_of(part) == "NUMBER" for part in parts):
+                raise Unreadable("This may be a mixed number or a product; write + or *", at)
+        if isinstance(left, Token) and left.type == "NAME":
+            self._after_name(left, right)
+
+    def _is_cross(self, letter: Node) -> bool:
+        """As in 2 x 10^3."""
+        return re.match(r"x\s*10", self.text[start_of(letter) :]) is not None
+
+    def _is_function(self, factor: Node) -> bool:
+        """Whether its name is a function's by custom, and stands nowhere else as a number."""
+        name = first_token(factor)
+        by_custom = name.partition("_")[0] in _FUNCTION_NAMES or _INDEXED_FUNCTION.fullmatch(name)
+        return bool(by_custom) and name not in self.numbers
+
+    def _is_set_off(self, factor: Node) -> bool:
+        """Whether it stands as an equation's number or a second formula would."""
+        before = self.text[: start_of(factor)]
+        space = before[len(before.rstrip()) :]
+        if space and _brackets(factor, "NUMBER"):
+            return True
+        return before.rstrip().endswith("quad") if self.latex else "\n" in space
+
+    def _after_name(self, name: Token, right: Node) -> None:
+        base = _base(right)
+        words = [node for node in (name, base) if _is_long_word(node) and node not in known.WORDS]
+        if len(words) == 2:
+            raise Unreadable("These words look like prose; write * between names", start_of(name))
+        if kind_of(base) != "group" or first_token(base) == "":
+            return
+        inside = parts_of(base)[1:]
+        # Brackets that a product needs, round a sum or under a power, make a product.
+        needed = kind_of(inside[0]) == "sum" or base is not right
+        is_word = _is_long_word(name) and not self._apart(right) and name not in self.numbers
+        # H(k/N) is an entropy, while H(1 - epsilon)^N is a product.
+        is_entropy = name == "H" and not needed
+        if (
+            len(inside) > 1
+            or is_word
+            or is_entropy
+            or self._is_function(name)
+            or self.text.startswith("gamma(", start_of(name))
+            or (not needed and kind_of(inside[0]) in ("NAME", "NUMBER", "run"))
+        ):
+            raise Unreadable(
+                f"{name[:30]} is no known function; write * for a product, a name for its value, "
+                f"or one of {known.FUNCTION_LIST}",
+                start_of(name),
+            )
+
+    def _quotient(self, parts: list[Node]) -> list[Node]:
+        settled = parts[:1]
+        for operator, operand in zip(parts[1::2], parts[2::2], strict=True):
+            if operator == "*":
+                self._refuse_braces(settled[-1])
+                self._refuse_braces(operand)
+            elif self._divides_argument(settled[-1], operator, operand):
+                continue
+            settled += [operator, operand]
+        return settled
+
+    def _divides_argument(self, above: Node, slash: Node, below: Node) -> bool:
+        """Take the divisor into the argument of log 1/delta, and refuse an unclear division."""
+        unsigned = below
+        while kind_of(unsigned) == "unary":
+            unsigned = parts_of(unsigned)[1]
+        if kind_of(unsigned) == "run":
+            reason = "This factor may be above or below the line; write a/(b*c) or (a/b)*c"
+            raise Unreadable(reason, start_of(parts_of(unsigned)[1]))
+        self._refuse_fractional_exponent(above, slash)
+        ending = _ending(above)
+        if kind_of(ending) != "prefixed":
+            return False
+        prefixed = _innermost(ending)
+        head, argument = parts_of(prefixed)
+        if _function(prefixed).startswith("log") and argument == "1":
+            parts_of(prefixed)[:] = [head, Tree("term", [argument, slash, below])]
+            return True
+        # Nobody means log(n/n) by log n / n, nor log(n / log 2) by log n / log 2.
+        plain = argument == below or _function(below).startswith("log")
+        if not plain and not (prefixed is ending and _function(prefixed) == "sqrt"):
+            raise _unclear_reach(prefixed)
+        return False
+
+    def _refuse_fractional_exponent(self, above: Node, slash: Node) -> None:
+        while kind_of(above) in ("run", "unary"):
+            above = parts_of(above)[-1]
+        if _has_open_exponent(above) and self.text[start_of(parts_of(above)[1])] == "^":
+            ending = _ending(above)
+            signed = kind_of(parts_of(above)[2]) == "unary" and kind_of(ending) == "NAME"
+            if ending == "1" or signed:
+                reason = "The exponent may end here or run on; put it in brackets"
+                raise Unreadable(reason, start_of(slash))

@@ -1,0 +1,138 @@
+"""The operations of a formula, on SymPy trees, with a record of where each is defined."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+import sympy
+from sympy import S
+
+from symbounds.errors import BoundError
+from symbounds.expr.products import is_plainly_positive, power, product
+from symbounds.expr.trees import Inequality, at_least, build, conditions_of, is_lenient
+from symbounds.notation.read.limits import MAX_DIGITS, TOO_MANY_DIGITS
+from symbounds.notation.read.parsed import Parsed
+
+_LONGEST = 10**MAX_DIGITS
+#: A decimal exponent past this stays a power, as 3**1000000 does.
+_SHORT_EXPONENT = 400
+_NOT_REAL = (S.ImaginaryUnit, S.NaN, S.ComplexInfinity, S.Infinity, S.NegativeInfinity)
+_UNDEFINED = (
+    "There is no real value to work with: this divides by zero, takes a function outside its "
+    "domain, or raises a base that is not positive to a symbolic power; check the signs"
+)
+
+
+def decimal(text: str) -> sympy.Expr:
+    """The exact value of digits such as 0.05, 1e-5000 or 5%."""
+    digits, _, exponent = text.lower().removesuffix("%").partition("e")
+    if len(digits) > MAX_DIGITS or len(exponent) > MAX_DIGITS:
+        raise BoundError(TOO_MANY_DIGITS)
+    if text.isdigit():
+        return sympy.Integer(int(text))
+    mantissa, scale = Fraction(digits), int(exponent or 0) - 2 * text.endswith("%")
+    if abs(scale) > _SHORT_EXPONENT:
+        return sympy.Rational(mantissa) * build(sympy.Pow, S(10), S(scale))
+    return sympy.Rational(mantissa * Fraction(10) ** scale)
+
+
+def checked(expr: sympy.Expr) -> sympy.Expr:
+    """The result of one operation, unless it is no real number or too long a one."""
+    for term in sympy.Add.make_args(expr):
+        for factor in sympy.Mul.make_args(term):
+            if factor.is_Rational:
+                if max(abs(factor.p), factor.q) >= _LONGEST:
+                    raise BoundError(TOO_MANY_DIGITS)
+            elif any(factor is value for value in _NOT_REAL):
+                raise BoundError(_UNDEFINED)
+    return expr
+
+
+class Arithmetic:
+    def __init__(self) -> None:
+        #: What the operations so far asked of their arguments. SymPy forgets it: x/x is 1.
+        self.guards: list[Inequality] = []
+        self._exact_guards: list[Inequality] = []
+
+    def parsed(self, sides: tuple[sympy.Expr, ...], relations: tuple[str, ...]) -> Parsed:
+        guards, exact = (tuple(dict.fromkeys(g)) for g in (self.guards, self._exact_guards))
+        return Parsed(sides, relations, guards, exact)
+
+    def apply(self, head: Callable[..., sympy.Expr], *arguments: sympy.Expr) -> sympy.Expr:
+        self._guard(head, *arguments)
+        if head is sympy.Pow and arguments[0] is S.Exp1:
+            return self.apply(sympy.exp, arguments[1])
+        if head is sympy.Pow:
+            return checked(power(*arguments))
+        if _stays_as_it_is(head, arguments):
+            return head(*arguments, evaluate=False)
+        return checked(build(head, *arguments))
+
+    def _guard(self, head: Callable[..., sympy.Expr], *arguments: sympy.Expr) -> None:
+        for guard in conditions_of(head, *arguments):
+            holds = None
+            if guard.small.is_number and guard.large.is_number:
+                holds = guard.margin.is_positive if guard.strict else guard.margin.is_nonnegative
+            elif guard.small == 0 and _is_plainly_negative(guard.large):
+                holds = False
+            if holds is None:
+                self.guards.append(guard)
+                self._exact_guards.append(_exact(guard, head, arguments))
+            elif not holds:
+                raise BoundError(_UNDEFINED)
+
+    def times(self, left: sympy.Expr, right: sympy.Expr) -> sympy.Expr:
+        return checked(product(left, right))
+
+    def divide(self, above: sympy.Expr, below: sympy.Expr) -> sympy.Expr:
+        return self.times(above, self.apply(sympy.Pow, below, S.NegativeOne))
+
+    def sqrt(self, argument: sympy.Expr) -> sympy.Expr:
+        return self.apply(sympy.Pow, argument, S.Half)
+
+    def log(self, argument: sympy.Expr, base: sympy.Expr = S.Exp1) -> sympy.Expr:
+        natural = self.apply(sympy.log, argument)
+        if base is S.Exp1:
+            return natural
+        if argument.is_Rational and base.is_Integer and base > 1:
+            for number, sign in ((argument, 1), (1 / argument, -1)):
+                if number.is_Integer and (found := sympy.integer_log(number, base))[1]:
+                    return S(sign * found[0])
+        return self.divide(natural, self.apply(sympy.log, base))
+
+    def lambert(self, argument: sympy.Expr, branch: sympy.Expr = S.Zero) -> sympy.Expr:
+        if branch not in (0, -1):
+            raise BoundError("LambertW is real only on the branches 0 and -1; choose one of them")
+        return self.apply(sympy.LambertW, argument, *([branch] if branch else []))
+
+    def hyperbolic(self, argument: sympy.Expr, sign: int) -> sympy.Expr:
+        """cosh for +1 and sinh for -1, through exp, which every engine knows."""
+        return (self.apply(sympy.exp, argument) + sign * self.apply(sympy.exp, -argument)) / 2
+
+
+def _exact(
+    guard: Inequality, head: Callable[..., sympy.Expr], arguments: tuple[sympy.Expr, ...]
+) -> Inequality:
+    """Where the guard asks too much, |value| >= 0, which holds wherever there is a value."""
+    if not is_lenient(head, *arguments) or (head is sympy.Pow and is_plainly_positive(guard.large)):
+        return guard
+    return at_least(sympy.Abs(head(*arguments, evaluate=False), evaluate=False), 0)
+
+
+def _is_plainly_negative(expr: sympy.Expr) -> bool:
+    return bool(expr.is_Mul and expr.args[0].is_Rational and expr.args[0].p < 0) and all(
+        map(is_plainly_positive, expr.args[1:])
+    )
+
+
+def _stays_as_it_is(head: object, arguments: tuple[sympy.Expr, ...]) -> bool:
+    """Where SymPy's evaluation would cost much, and gain nothing."""
+    first = arguments[0]
+    if head in (sympy.Min, sympy.Max):
+        return not all(argument.is_Atom for argument in arguments)
+    if first.is_number:
+        return False
+    if head in (sympy.floor, sympy.ceiling):
+        return bool(first.is_Mul and not first.has(sympy.floor, sympy.ceiling))
+    if head is sympy.exp:
+        return not first.has(sympy.log, sympy.LambertW)
+    return head is sympy.log and bool(first.is_Add or first.is_Mul or first.is_Symbol)

@@ -1,0 +1,311 @@
+"""Text and LaTeX as one row of glyphs, with all that is only typography taken out.
+
+``\\widehat{\\mathcal R}_{n}`` and ``ℛ̂ₙ`` both come out as ``hat:cal:R`` and ``_{n}``.
+"""
+
+import re
+import unicodedata
+from enum import Enum, auto
+from typing import NamedTuple
+
+from symbounds.notation.read import vocabulary as known
+from symbounds.notation.read.limits import MAX_NESTING, TOO_DEEP, Unreadable
+
+
+class Kind(Enum):
+    WORD = auto()
+    #: Letters in LaTeX that look more like a word than like a product.
+    RUN = auto()
+    NUMBER = auto()
+    SUBSCRIPT = auto()
+    #: A prime or a star.
+    MARK = auto()
+    #: Operators and brackets. The argument of a LaTeX command stands between { and }.
+    SIGN = auto()
+    #: Braces that only group. They have no text, as they have none on the page.
+    OPEN = auto()
+    CLOSE = auto()
+    UNKNOWN = auto()
+
+
+class Glyph(NamedTuple):
+    kind: Kind
+    text: str
+    at: int
+
+
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵐᵈᵏᴺᴰˣᵗ", "₀₁₂₃₄₅₆₇₈₉₋ₙₘᵢⱼₖₜ"
+_FONTS = {"SCRIPT": "cal:", "FRAKTUR": "frak:", "BLACK-LETTER": "frak:", "DOUBLE-STRUCK": "bb:"}
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:\\?_[A-Za-z0-9]+)*")
+_PIECE = re.compile(
+    r"""(?P<blank>(?: \s | \\\s | [\u200b-\u200d\u2060-\u2062\ufeff]
+        | \\(?:label|tag|hspace|vphantom)\*?\{[^{}]*\} )+)
+    | (?P<number>(?: [0-9]{1,3}(?:(?:\\,|[\u2009\u202f])[0-9]{3})+(?![0-9])
+        | [0-9]+(?:_[0-9]{3})*(?:\.[0-9]*)? | \.[0-9]+ )(?:[eE][-+−]?[0-9]+)?)
+    | (?:math|np|numpy|sympy|sp|mpmath)\.(?=[A-Za-z])(?P<module>)
+    | (?P<letters>[A-Za-z]+)
+    | (?P<raised>[RAISED]+) | (?P<lowered>[LOWERED]+)
+    | (?P<other>\\operatorname\* | \\[A-Za-z]+ | \\. | \*\* | [<>=!]= | =[<>] | // | .)
+    """.replace("RAISED", _RAISED).replace("LOWERED", _LOWERED),
+    re.VERBOSE | re.DOTALL,
+)
+_ENVIRONMENT = r"\{(?:equation|align|aligned|gather|multline|split|eqnarray|displaymath|math)\*?\}"
+_OPENING = re.compile(rf"\s*(?:\$\$?|\\\[|\\\(|\\begin{_ENVIRONMENT})")
+_CLOSING = re.compile(rf"(?:\$|\\\]|\\\)|\\end{_ENVIRONMENT}|\\\\|\\[,;! ]|\s|(?<!\\right)[.,;])\Z")
+_STAR = re.compile(r"\s*(?:(?:\*|\\star|\\ast)|\{\s*(?:\*|\\star|\\ast)\s*\})")
+_PRIME = re.compile(r"\s*(?:\\prime|\{\s*\\prime\s*\})")
+# What Python makes of \frac, \beta, \right, \times and their like in a string that is not raw.
+_ESCAPED = re.compile(r"[\a\b\f\v]|\r(?=ight|ho|ceil|floor|vert)|\t(?=imes|ext|frac|au|heta|ilde)")
+_OPERATORS = ("+", "-", "*", "/", "<=", "<", ">=", ">", "=")
+
+
+def is_latex(text: str) -> bool:
+    """In LaTeX, ``RL`` is a product and ``x^23`` is no 23rd power."""
+    return any(sign in text for sign in "\\${")
+
+
+def flat(glyphs: list[Glyph]) -> str:
+    return "".join(glyph.text for glyph in glyphs)
+
+
+def scan(text: str) -> list[Glyph]:
+    if escaped := _ESCAPED.search(text):
+        raise Unreadable(
+            'Python took a backslash here for an escape; write LaTeX as a raw string, r"..."',
+            escaped.start(),
+        )
+    return _Scanner(text).row()
+
+
+def _font(char: str) -> str:
+    name = unicodedata.name(char, "").removeprefix("MATHEMATICAL ").removeprefix("BOLD ")
+    return next((font for start, font in _FONTS.items() if name.startswith(start)), "")
+
+
+def _plain(char: str) -> str:
+    """The ordinary form of an italic or full-width character, as pasted from a PDF."""
+    form = unicodedata.normalize("NFKC", char)
+    meaningful = unicodedata.decomposition(char).startswith(("<super>", "<sub>")) or _font(char)
+    return char if meaningful or len(form) > 1 or char in "\u2009\u202f" else form
+
+
+def _letter(char: str) -> str | None:
+    """The word for a Greek, calligraphic or accented letter."""
+    if char in "ℓ∑":
+        return "ell" if char == "ℓ" else "sum"
+    base, *marks = list(unicodedata.normalize("NFKD", char))
+    if not char.isalpha() or not all(mark in known.ACCENTS for mark in marks):
+        return None
+    prefix = "".join(f"{known.ACCENTS[mark]}:" for mark in marks) + _font(char)
+    if base.isascii():
+        return prefix + base if prefix else None
+    word = unicodedata.name(base, "").rpartition(" ")[2].lower().replace("lamda", "lambda")
+    return prefix + (word.title() if base.isupper() else word) if word in known.GREEK else None
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self.latex = is_latex(text)
+        self.text = text if text.isascii() else "".join(map(_plain, text))
+        self.at, self.end = 0, len(text)
+        while opening := _OPENING.match(self.text, self.at):
+            self.at = opening.end()
+        while closing := _CLOSING.search(self.text, max(self.at, self.end - 20), self.end):
+            self.end = closing.start()
+        if (dots := self.text.find("..")) >= 0:
+            raise Unreadable("The dots leave terms out; write them all", dots)
+        self.depth = 0
+        #: Whether a run of letters is one word here.
+        self.words = not self.latex
+
+    def row(self, opened: int | None = None) -> list[Glyph]:
+        """The glyphs up to the end, or up to the brace that closes the one at ``opened``."""
+        glyphs: list[Glyph] = []
+        words = self.words
+        while piece := self._next():
+            if piece[0] == "}" and opened is not None:
+                self.words = words
+                return glyphs
+            self._add(piece, glyphs)
+        if opened is not None:
+            raise Unreadable("This brace is never closed; add a }", opened)
+        return glyphs
+
+    def _next(self) -> re.Match[str] | None:
+        while piece := _PIECE.match(self.text, self.at, self.end):
+            self.at = piece.end()
+            is_layout = piece[0] in known.LAYOUT or (piece[0] == "~" and self.latex)
+            if piece.lastgroup not in ("blank", "module") and not is_layout:
+                return piece
+        return None
+
+    def _add(self, piece: re.Match[str], glyphs: list[Glyph]) -> None:
+        text, at = piece[0], piece.start()
+        if piece.lastgroup == "number":
+            glyphs.append(Glyph(Kind.NUMBER, text, at))
+        elif piece.lastgroup == "letters":
+            glyphs += self._letters(text, at)
+        elif text in known.SIGNS:
+            glyphs.append(Glyph(Kind.SIGN, known.SIGNS[text], at))
+        elif text in ("_", "^") or piece.lastgroup in ("raised", "lowered"):
+            self._script(text, at, glyphs)
+        elif text in known.ACCENTS and len(text) == 1 and glyphs:
+            glyphs[-1:] = self._dressed(text, glyphs[-1:], at)
+        elif text in ("\\\\", "&") and self.latex:
+            self._line_break(at, glyphs)
+        else:
+            glyphs += self._command(text, at) if text[0] in "\\{" else self._character(text, at)
+
+    def _letters(self, run: str, at: int) -> list[Glyph]:
+        name = _NAME.match(self.text, at, self.end)
+        assert name is not None
+        word = name[0].replace("\\", "")
+        if self.words and self.latex and "\\" not in name[0] and word not in known.WORDS:
+            word = word.partition("_")[0]
+            self.at = at + len(word)
+            return [Glyph(Kind.WORD, word, at)]
+        if self.words or word in known.WORDS:
+            self.at = name.end()
+            stem, _, index = word.partition("_")
+            if not index or word in known.WORDS:
+                return [Glyph(Kind.WORD, word, at)]
+            return [Glyph(Kind.WORD, stem, at), Glyph(Kind.SUBSCRIPT, f"_{{{index}}}", at)]
+        if run in known.WORDS:
+            return [Glyph(Kind.WORD, run, at)]
+        wordlike = re.search("[a-z]{3}|^[A-Z][a-z]{2}", run) and not known.LETTERS.issuperset(run)
+        if wordlike or len(set(run)) < len(run):
+            return [Glyph(Kind.RUN, run, at)]
+        return [Glyph(Kind.WORD, letter, at + place) for place, letter in enumerate(run)]
+
+    def _character(self, char: str, at: int) -> list[Glyph]:
+        if char in "'′":
+            return [Glyph(Kind.MARK, "'", at)]
+        if word := "sqrt" if char == "√" else _letter(char[0]):
+            return [Glyph(Kind.WORD, word, at)]
+        if ratio := re.fullmatch(r"(\d+)⁄(\d+)", unicodedata.normalize("NFKC", char)):
+            parts = (_argument([Glyph(Kind.NUMBER, part, at)], at) for part in ratio.groups())
+            return [Glyph(Kind.SIGN, "frac", at), *(glyph for part in parts for glyph in part)]
+        return [Glyph(Kind.UNKNOWN, char, at)]
+
+    def _command(self, command: str, at: int) -> list[Glyph]:
+        if command == "{":
+            self.at = at
+            return [Glyph(Kind.OPEN, "", at), *self._take(), Glyph(Kind.CLOSE, "", self.at - 1)]
+        if command in known.STACKS:
+            above, below = _argument(self._take(), at), _argument(self._take(), at)
+            return [Glyph(Kind.SIGN, known.STACKS[command], at), *above, *below]
+        if command == r"\sqrt":
+            return [Glyph(Kind.SIGN, "root", at), *self._radicand(at)]
+        if command in known.ACCENTS:
+            return self._dressed(command, self._take(words=True), at)
+        if command.rstrip("*") in known.WORD_FONTS:
+            glyphs = self._take(words=True)
+            return [*(first._replace(at=at) for first in glyphs[:1]), *glyphs[1:]]
+        if command in known.TRANSPARENT:
+            return self._take()
+        if command in known.WORD_SWITCHES:
+            self.words = True
+            return []
+        if command in known.SIZES:
+            self.at += self.text.startswith(".", self.at)
+            return []
+        word = command[1:].removeprefix("var")
+        if word in known.GREEK or word in known.FUNCTIONS or word in ("eps", "inf", "Pr", "lg"):
+            return [Glyph(Kind.WORD, word, at)]
+        return [Glyph(Kind.UNKNOWN, command, at)]
+
+    def _take(self, words: bool = False) -> list[Glyph]:
+        """A command's argument as TeX takes it: a group in braces, or else one character."""
+        piece = self._next()
+        if piece is None or piece[0] == "}":
+            raise Unreadable("An argument is missing; give it in braces", self.at - bool(piece))
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise Unreadable(TOO_DEEP, piece.start())
+        glyphs: list[Glyph] = []
+        if piece[0] == "{":
+            outer, self.words = self.words, self.words or words
+            glyphs, self.words = self.row(opened=piece.start()), outer
+        elif piece.lastgroup in ("number", "letters") and piece[0][0] != ".":
+            self.at = piece.start() + 1
+            kind = Kind.NUMBER if piece.lastgroup == "number" else Kind.WORD
+            glyphs.append(Glyph(kind, piece[0][0], piece.start()))
+        else:
+            self._add(piece, glyphs)
+        self.depth -= 1
+        return glyphs
+
+    def _sees(self, pattern: str) -> re.Match[str] | None:
+        return re.compile(pattern).match(self.text, self.at, self.end)
+
+    def _radicand(self, at: int) -> list[Glyph]:
+        degree: list[Glyph] = []
+        if index := self._sees(r"\s*\[\s*([0-9]+|[A-Za-z])\s*\]"):
+            self.at = index.end()
+            kind = Kind.NUMBER if index[1].isdigit() else Kind.WORD
+            degree = [Glyph(Kind.SIGN, "degree", at), *_argument([Glyph(kind, index[1], at)], at)]
+        if self._sees(r"\s*(?:[(\[]|\\left|[0-9][0-9.])"):
+            raise Unreadable(r"The reach of this root is unclear; write \sqrt{...}", at)
+        return [*degree, *_argument(self._take(), at)]
+
+    def _dressed(self, accent: str, glyphs: list[Glyph], at: int) -> list[Glyph]:
+        glyphs = [glyph for glyph in glyphs if glyph.text]
+        if not glyphs or glyphs[0].kind is not Kind.WORD or flat(glyphs[1:2])[:1] not in "_(^'★":
+            raise Unreadable("An accent or a font belongs on one symbol; name this part", at)
+        dressed = f"{known.ACCENTS[accent]}:{glyphs[0].text}"
+        return [Glyph(Kind.WORD, dressed, min(at, glyphs[0].at)), *glyphs[1:]]
+
+    def _script(self, text: str, at: int, glyphs: list[Glyph]) -> None:
+        if text[0] in _RAISED:
+            raised = re.findall(r"\d+|.", unicodedata.normalize("NFKC", text).replace("−", "-"))
+            kinds = (
+                Kind.NUMBER if part.isdigit() else Kind.WORD if part.isalpha() else Kind.SIGN
+                for part in raised
+            )
+            exponent = [Glyph(kind, part, at) for kind, part in zip(kinds, raised, strict=True)]
+            glyphs += [Glyph(Kind.SIGN, "^", at), *_argument(exponent, at)]
+        elif text != "^":
+            glyphs.append(self._subscript(text, at))
+        elif mark := _STAR.match(self.text, self.at) or _PRIME.match(self.text, self.at):
+            self.at = mark.end()
+            self._swap_scripts([Glyph(Kind.MARK, "★" if mark.re is _STAR else "'", at)], glyphs)
+        elif not self.latex or self._sees(r"\s*[-−(]"):
+            glyphs.append(Glyph(Kind.SIGN, "**", at))
+        elif self._sees(r"\s*[0-9]\.?[0-9]"):
+            raise Unreadable("LaTeX raises only the first digit; put the exponent in braces", at)
+        else:
+            self._swap_scripts([Glyph(Kind.SIGN, "^", at), *_argument(self._take(), at)], glyphs)
+
+    def _swap_scripts(self, raised: list[Glyph], glyphs: list[Glyph]) -> None:
+        """Put a subscript before the superscript, whichever was typed first."""
+        if lowered := self._sees(r"\s*_"):
+            self.at = lowered.end()
+            glyphs.append(self._subscript("_", self.at - 1))
+        glyphs += raised
+
+    def _subscript(self, text: str, at: int) -> Glyph:
+        if text != "_":
+            index = unicodedata.normalize("NFKC", text).replace("−", "-")
+        elif word := self._sees(r"(?:out|in|emp|VC|vc)\b" if self.latex else "[A-Za-z0-9_]+"):
+            index, self.at = word[0], word.end()
+        elif self._sees(r"[0-9]{2}|[A-Za-z]{2}"):
+            raise Unreadable("LaTeX lowers only one character; put the subscript in braces", at)
+        else:
+            index = re.sub("[{}]", "", flat(self._take(words=True)))
+        return Glyph(Kind.SUBSCRIPT, f"_{{{index}}}", at)
+
+    def _line_break(self, at: int, glyphs: list[Glyph]) -> None:
+        """A formula may run on over a break, but two formulas must not become a product."""
+        start = self.at
+        while (piece := self._next()) and piece[0] in (*known.SIZES, ".", "&"):
+            pass
+        self.at = start
+        ends = (flat(glyphs[-1:]), known.SIGNS.get(piece[0]) if piece else None)
+        if (glyphs or self.text[at] != "&") and not any(end in _OPERATORS for end in ends):
+            raise Unreadable(
+                "This starts a new line or column; give one formula, with single backslashes", at
+            )
+
+
+def _argument(glyphs: list[Glyph], at: int) -> list[Glyph]:
+    return [Glyph(Kind.SIGN, "{", at), *glyphs, Glyph(Kind.SIGN, "}", at)]

@@ -1,0 +1,276 @@
+"""Glyphs as the tokens of the grammar: names are put together, and brackets are paired."""
+
+import re
+from collections.abc import Collection
+from itertools import accumulate
+
+from lark import Token
+
+from symbounds.notation.read import vocabulary as known
+from symbounds.notation.read.glyphs import Glyph, Kind, flat, is_latex, scan
+from symbounds.notation.read.limits import MAX_NESTING, TOO_DEEP, Unreadable
+from symbounds.notation.read.phrases import LOSS_RAD, QUANTIFIER, TAIL, phrases_at
+from symbounds.symbols import SPELLINGS
+
+_TYPES = {
+    "+": "SIGN", "-": "SIGN", "*": "TIMES", "/": "DIVIDE", "**": "POWER", "^": "SCRIPT",
+    "frac": "STACK", "binom": "STACK", "root": "ROOT", "degree": "_DEGREE", "over": "INFIX",
+    "choose": "INFIX", ",": "_COMMA",
+    **dict.fromkeys(("<=", "<", ">=", ">", "=", "!="), "RELATION"),
+}  # fmt: skip
+#: Each opening bracket with its closing one. Braces that only group have no text.
+_PAIRS = {"(": ")", "[": "]", "⦃": "⦄", "⌈": "⌉", "⌊": "⌋", "|": "|", "{": "}", "": ""}
+_OPENING_TYPES = {"⌈": "FENCE", "⌊": "FENCE", "|": "FENCE", "{": "_BEGIN"}
+_OPERAND_ENDS = ("NUMBER", "NAME", "_CLOSE", "_END")
+_DEPTH = {**dict.fromkeys("([⦃", 1), **dict.fromkeys(")]⦄", -1)}
+_COMMA = "A comma is not read inside a number; write 1000 or 0.05, with a point for decimals"
+
+
+def tokenize(text: str, context: Collection[str]) -> list[Token]:
+    return _Tokenizer(text, context).run()
+
+
+class _Tokenizer:
+    def __init__(self, text: str, context: Collection[str]) -> None:
+        self.text, self.latex, self.context = text, is_latex(text), context
+        self.glyphs = scan(text)
+        self.flat = flat(self.glyphs)
+        self.offsets = [0, *accumulate(len(glyph.text) for glyph in self.glyphs)]
+        self.tokens: list[Token] = []
+        #: The places in ``tokens`` of the brackets that are open.
+        self.open: list[int] = []
+        #: How each name was written, so that two symbols never merge into one parameter.
+        self.written: dict[str, str] = {}
+
+    def run(self) -> list[Token]:
+        place = 0
+        while place < len(self.glyphs):
+            place = self._phrase(place) or self._glyph(place)
+        if self.open:
+            at = self.tokens[self.open[-1]].start_pos or 0
+            raise Unreadable("This bracket is never closed; add its partner", at)
+        return self.tokens
+
+    def _emit(self, kind: str, text: str, at: int) -> None:
+        self.tokens.append(Token(kind, text, at))
+
+    def _text(self, place: int) -> str | None:
+        return self.glyphs[place].text if place < len(self.glyphs) else None
+
+    def _is(self, place: int, kind: Kind) -> bool:
+        return place < len(self.glyphs) and self.glyphs[place].kind is kind
+
+    def _phrase(self, place: int) -> int | None:
+        first = self.glyphs[place]
+        if first.kind is Kind.NUMBER or (first.text == "|" and self._closes_bar()):
+            return None
+        start = self.offsets[place]
+        for end, name in phrases_at(self.flat, start):
+            after = self._extent(place, end)
+            if after is None or not self._means(name, place, after):
+                continue
+            if name != QUANTIFIER:
+                self._name(name, self.flat[start:end].replace("cal:", "").strip("|"), first.at)
+            return after
+        return None
+
+    def _means(self, name: str, start: int, end: int) -> bool:
+        """Whether the rest of the formula lets these glyphs be read as the name."""
+        if name == TAIL:
+            return _is_one_event(flat(self.glyphs[start:end]))
+        if name == "variance":
+            has_sigma = "sigma" in self.context or re.search(r"(?<!:)sigma(?!\^\{2\})", self.flat)
+            return self.latex and not has_sigma
+        if name == "KL":
+            # Where q and p are numbers, KL(q||p) is the function kl.
+            outside = {glyph.text for glyph in (*self.glyphs[:start], *self.glyphs[end:])}
+            return not outside & {"q", "p"} & {glyph.text for glyph in self.glyphs[start:end]}
+        return True
+
+    def _extent(self, place: int, end: int) -> int | None:
+        """The place after a phrase, if it ends with a whole symbol and its braces pair up."""
+        depth = 0
+        while self.offsets[place] < end or (depth and self._is(place, Kind.CLOSE)):
+            depth += self._is(place, Kind.OPEN) - self._is(place, Kind.CLOSE)
+            place += 1
+            if depth < 0:
+                return None
+        runs_on = self._is(place, Kind.SUBSCRIPT) or self._is(place, Kind.MARK)
+        return None if depth or runs_on or self.offsets[place] != end else place
+
+    def _name(self, name: str, written: str, at: int) -> None:
+        if self.written.setdefault(name, written) != written:
+            shown = "rad" if name == LOSS_RAD else name
+            raise Unreadable(f"Two different symbols would both be {shown}; rename one", at)
+        self._emit("NAME", name, at)
+
+    def _glyph(self, place: int) -> int:
+        kind, text, at = glyph = self.glyphs[place]
+        if text in known.PROVISOS and not self._is(place + 1, Kind.SUBSCRIPT):
+            return self._proviso(place)
+        if kind is Kind.WORD:
+            return self._word(place)
+        if kind is Kind.NUMBER:
+            return self._number(place)
+        if kind is Kind.OPEN and self._is(place + 1, Kind.CLOSE):
+            return place + 2
+        # {x}_1 and {\rm kl}(q, p) are read as if the braces were not there.
+        holds_word = self._is(place + 1, Kind.WORD) and self._is(place + 2, Kind.CLOSE)
+        is_argument = self.tokens and self.tokens[-1].type == "FUNCTION"
+        if kind is Kind.OPEN and holds_word and not is_argument:
+            self.glyphs[place + 2] = self.glyphs[place + 1]
+            return self._word(place + 2)
+        if text in ("|", "‖") and self._separates():
+            self._emit("_COMMA", text, at)
+            return place + 1 + (text == self._text(place + 1) == "|")
+        if kind is Kind.SIGN and text in _TYPES:
+            self._emit(_TYPES[text], text, at)
+        elif kind is Kind.CLOSE or (kind is Kind.SIGN and text in _PAIRS.values() and text != "|"):
+            self._close(glyph)
+        elif kind is Kind.OPEN or (kind is Kind.SIGN and text in _PAIRS):
+            self._close(glyph) if text == "|" and self._closes_bar() else self._open(glyph)
+        else:
+            raise Unreadable(_why_not(glyph), at)
+        return place + 1
+
+    def _proviso(self, place: int) -> int:
+        _, word, at = self.glyphs[place]
+        if self.open or not self.tokens:
+            raise Unreadable(f"{word} is prose here; give the formula first, and alone", at)
+        if self.tokens[-1] == ",":
+            self.tokens.pop()
+        self._emit("PROVISO", "and" if word == "and" else "if", at)
+        return place + 1 + (self._text(place + 1) in ("all", "that"))
+
+    def _after_operand(self) -> bool:
+        return bool(self.open) and self.tokens[-1].type in _OPERAND_ENDS
+
+    def _closes_bar(self) -> bool:
+        return self._after_operand() and self.tokens[self.open[-1]] == "|"
+
+    def _separates(self) -> bool:
+        """Whether a bar here parts the two arguments of kl."""
+        if not self._after_operand() or self.tokens[self.open[-1]] == "|":
+            return False
+        inside = self.tokens[self.open[-1] :]
+        head = self.tokens[self.open[-1] - 1]
+        return head in ("kl", "kl_inverse") and all(token.type != "_COMMA" for token in inside)
+
+    def _open(self, glyph: Glyph) -> None:
+        self.open.append(len(self.tokens))
+        if len(self.open) > MAX_NESTING:
+            raise Unreadable(TOO_DEEP, glyph.at)
+        self._emit(_OPENING_TYPES.get(glyph.text, "OPEN"), glyph.text, glyph.at)
+
+    def _close(self, glyph: Glyph) -> None:
+        if not self.open:
+            raise Unreadable("This bracket closes nothing; add its partner", glyph.at)
+        opening = self.tokens[self.open.pop()]
+        if _PAIRS[opening] != glyph.text:
+            at = glyph.at if opening in ("{", "") else opening.start_pos or 0
+            raise Unreadable("This bracket has no partner of its kind; add one", at)
+        self._emit("_END" if glyph.text == "}" else "_CLOSE", glyph.text, glyph.at)
+
+    def _number(self, place: int) -> int:
+        _, text, at = self.glyphs[place]
+        following = self.flat[self.offsets[place + 1] :][:2]
+        if re.match(",[0-9]", following) and self._is_in_number(self.glyphs[place + 1].at):
+            raise Unreadable(_COMMA, self.glyphs[place + 1].at)
+        if self.latex and re.fullmatch("(?!1e)[0-9]+e[-+−][0-9]+", text):
+            raise Unreadable(rf"{text} has two readings in LaTeX; write \cdot 10^{{...}}", at)
+        # 5 % N is no percentage, but a remainder.
+        percent = re.fullmatch(r"%(?![\w(]).?", following) is not None
+        if percent and self.latex and self.text[self.glyphs[place + 1].at] != "\\":
+            raise Unreadable(r"% starts a comment in LaTeX; take it out, or write \%", at)
+        self._emit("NUMBER", re.sub(r"\\,|[\s_]", "", text).replace("−", "-") + "%" * percent, at)
+        return place + 1 + percent
+
+    def _is_in_number(self, comma: int) -> bool:
+        """Whether a comma between digits may not be one between two arguments."""
+        digits = re.match(",([0-9]+)", self.text[comma:])
+        if not self.open or self.tokens[self.open[-1]] in ("", "{"):
+            return True
+        head = self.tokens[self.open[-1] - 1]
+        return digits is not None and (
+            re.match("0[0-9]", digits[1]) is not None
+            or (head == "log" and len(digits[1]) == 3)
+            or (head in ("min", "max") and ", " in self.text)
+        )
+
+    def _word(self, place: int) -> int:
+        _, word, at = self.glyphs[place]
+        place += 1
+        index = ""
+        if self._is(place, Kind.SUBSCRIPT):
+            index, place = self.glyphs[place].text[2:-1], place + 1
+        following = self.flat[self.offsets[place] :][:6]
+        if word in ("kl", "KL") and following.startswith("^{-1}"):
+            self._emit("FUNCTION", "kl_inverse", at)
+            return place + 5
+        if function := self._function(word, index, following[:1]):
+            self._emit("FUNCTION", function, at)
+            return place
+        if index and word in (*known.FUNCTIONS, "inf") and self.text.startswith(f"\\{word}", at):
+            raise Unreadable(rf"\{word} is not read with this subscript; name its value", at)
+        if word in known.REFUSED and not index:
+            raise Unreadable(f"{word} {known.REFUSED[word]}", at)
+        *accents, stem = word.split(":")
+        if stem == "O" and following[:1] == "(":
+            raise Unreadable("O(...) hides a constant; write the constant out", at)
+        if accents == ["cal"] and following[:1] == "|" and self.tokens[-1:] == ["|"]:
+            accents = []
+        if not {"hat", "bar", "tilde"}.issuperset(accents):
+            raise Unreadable("This symbol is no number that symbounds knows; give it a name", at)
+        parts = [stem if stem in "mn" else SPELLINGS.get(stem, stem), *accents]
+        if index:
+            parts.append(re.sub(r"\w+:", "", index).replace(",", "_"))
+        while self._is(place, Kind.MARK):
+            parts.append("star" if self._text(place) == "★" else "prime")
+            place += 1
+        name = "_".join(parts)
+        if not (name.isidentifier() and name.isascii()):
+            raise Unreadable("A subscript holds only letters and digits; rename the symbol", at)
+        if name in ("eN", "em", "en") and not self.latex and name not in self.context:
+            self._emit("NAME", "e", at)
+            name, at = name[1], at + 1
+        self._name(name, name, at)
+        return place
+
+    def _function(self, word: str, index: str, following: str) -> str | None:
+        """The function that a word names here, with any subscript that it needs after a space."""
+        function = known.FUNCTIONS.get(word)
+        if function == "sup" or (function == "max" and re.match("[hfgw](∈|$)", index)):
+            return "sup" if index[:1] in ("", *"hfgw") or not index.isalnum() else None
+        if word == "bb:E" or (word == "E" and following == "["):
+            return "expected"
+        if function == "log" and re.fullmatch(r"[0-9]+(\.[0-9]+)?|e", index):
+            return f"log {index}"
+        if function == "sum" and not index.isidentifier():
+            return f"sum {index}"
+        if following == "(" and word == "W" and index in ("0", "-1"):
+            return f"LambertW {index}"
+        if following == "(" and (word, index) in (("KL", ""), ("D", "KL")):
+            return "kl"
+        return None if index else function
+
+
+def _is_one_event(text: str) -> bool:
+    """Whether the first bracket stays open to the end, unlike that of P(A) + P(B > epsilon)."""
+    depths = accumulate(_DEPTH[char] for char in re.sub(r"_\{[^}]*\}", "", text) if char in _DEPTH)
+    return all(list(depths)[:-1])
+
+
+def _why_not(glyph: Glyph) -> str:
+    kind, text, _ = glyph
+    if reason := known.REFUSED.get(text) or known.REFUSED.get(text.lstrip("\\")):
+        return f"{text} {reason}"
+    if kind is Kind.RUN:
+        return (
+            rf"{text[:30]} may be a name or a product; write \mathrm{{...}}, or space its letters"
+        )
+    if kind in (Kind.SUBSCRIPT, Kind.MARK):
+        return "A subscript, prime or star belongs on a name; name this part"
+    if re.fullmatch(r"\\[A-Za-z]+", text):
+        return f"{text[:30]} is no command that symbounds reads; write out what it stands for"
+    shown = text if text.isprintable() else ascii(text)
+    return f"The sign {shown} has no meaning in a formula; take it out"

@@ -1,0 +1,148 @@
+"""The LaTeX for each name, in a book's notation or the user's own."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import sympy
+
+from symbounds.errors import BoundError
+from symbounds.escaping import GREEK, escape
+from symbounds.notation.write.notations import NOTATIONS, fill, templates
+from symbounds.symbols import PARAMETERS, SPELLINGS
+
+#: A book's name, or a mapping from names (or SymPy symbols) to LaTeX.
+Notation = str | Mapping[Any, Any]
+
+#: Keys of a mapping that are no parameters, and the part of the notation that each sets.
+_PARTS = {"log": "LOG", "hypothesis": "HYPOTHESIS"}
+_GREEK_NAMES = {letter: name for name, letter in GREEK.items()}
+_LETTER = "|".join(["[A-Za-z]", *GREEK, *_GREEK_NAMES])
+_SCRIPTED = re.compile(rf"({_LETTER})(?:_?([0-9]+)|_([A-Za-z0-9]+))?")
+
+
+def glyph(name: str) -> str:
+    r"""A name that no notation lists: alpha is \alpha, x1 is x_1, and words stay upright."""
+    if not (match := _SCRIPTED.fullmatch(name)):
+        plain = re.fullmatch(r"[A-Za-z0-9_]+", name)
+        return rf"\mathrm{{{escape(name)}}}" if plain else rf"\text{{{escape(name)}}}"
+    letter = _GREEK_NAMES.get(match[1]) or match[1]
+    base = "\\" + letter if letter in GREEK else letter
+    if not (script := match[2] or match[3]):
+        return base
+    if not script.isdigit():
+        script = glyph(script)
+    return f"{base}_{script}" if len(script) == 1 else f"{base}_{{{script}}}"
+
+
+class Glyphs:
+    """The symbols of one piece of LaTeX. It refuses to print two names alike."""
+
+    def __init__(self, notation: Notation, quantity: str = "", names: Collection[str] = ()) -> None:
+        if not isinstance(notation, str | Mapping):
+            raise BoundError(
+                "A notation is a book's name, such as 'mohri', or a mapping, such as {'N': 'n'}."
+            )
+        chosen = {"book": notation} if isinstance(notation, str) else dict(notation)
+        self._table = templates(_book(chosen.pop("book", "default")), quantity)
+        self._own: dict[str, str] = {}
+        for key, value in chosen.items():
+            name = str(key)
+            if name in self._own:
+                raise BoundError(f"The notation gives {name!r} twice; keep one.")
+            self._own[name] = _checked(name, value)
+        # Beside N, a formula may have an m or n of its own.
+        spelled = {
+            key if key in names else SPELLINGS.get(key, _PARTS.get(key, key)): latex
+            for key, latex in self._own.items()
+        }
+        if len(spelled) < len(self._own):
+            raise BoundError("The notation gives one parameter under two spellings; keep one.")
+        self._table |= spelled
+        if "hypothesis" not in self._own:
+            # The hypothesis gives way to a parameter: Vapnik's VC dimension is h.
+            taken = {*names, *self._own.values()}
+            letters = (self._table["HYPOTHESIS"], "f", "g", "w")
+            self._table["HYPOTHESIS"] = next((x for x in letters if x not in taken), letters[0])
+        #: What stands in a template for a parameter that has been replaced.
+        self.replaced: dict[str, str] = {}
+        self._renamed: dict[str, str] = {}
+        #: Each name printed so far, by its look.
+        self._printed: dict[str, str] = {}
+
+    def refuse_strangers(self, names: Collection[str]) -> None:
+        """Refuse a key that is neither one of these names nor a parameter of the library."""
+        known = {*names, *PARAMETERS, *SPELLINGS, *_PARTS}
+        if strangers := [name for name in self._own if name not in known]:
+            raise BoundError(
+                f"The notation names {strangers[0]!r}, which is not in the formula; "
+                f"its names are {', '.join(names)}."
+            )
+
+    def has_printed(self, name: str) -> bool:
+        return name in self._printed.values()
+
+    def rename(self, name: str, part: str) -> None:
+        """From here on, print a parameter as this part of the notation."""
+        self._renamed[name] = self.part(part)
+
+    def __getitem__(self, name: str) -> str:
+        if name in self._renamed:
+            return self.claim(self._renamed[name], f"the bound on {name}")
+        is_listed = name in PARAMETERS and name in self._table
+        latex = self.fill(self._table[name]) if is_listed else self._own.get(name) or glyph(name)
+        return self.claim(latex, name)
+
+    def part(self, key: str) -> str:
+        """A part of the notation that is no parameter, such as LOG."""
+        return self.fill(self._table[key])
+
+    def fill(self, template: str) -> str:
+        """A template of ``notations`` in this notation."""
+        used: set[str] = set()
+        table = self._table | self.replaced
+        filled = fill(template, table, used)
+        for name in sorted(used - self.replaced.keys()):
+            self.claim(fill(table[name], table), name if name in PARAMETERS else name.lower())
+        return filled
+
+    def claim(self, latex: str, name: str) -> str:
+        """Record that this LaTeX means this name."""
+        look = re.sub(r"[\s{}]|\\[,;!]|\\left|\\right|(?<=\\)var(?=epsilon)", "", latex)
+        if (other := self._printed.setdefault(look, name)) != name:
+            raise BoundError(
+                f"{other} and {name} would both print as {latex}; "
+                "give one of them another symbol in the notation."
+            )
+        return latex
+
+
+def _book(name: object) -> str:
+    key = re.sub(r"[\s_–]+", "-", str(name).strip().lower()).replace("é", "e")
+    if key not in NOTATIONS:
+        raise BoundError(
+            f"There is no notation {name!r}; use one of {', '.join(NOTATIONS)}, "
+            "or a mapping such as {'N': 'n'}."
+        )
+    return key
+
+
+def _checked(name: str, value: object) -> str:
+    """A user's symbol: LaTeX as it is, and a plain name as names print."""
+    if isinstance(value, sympy.Symbol):
+        value = value.name
+    if not isinstance(value, str) or not (latex := value.strip(" ").strip("$").strip(" ")):
+        raise BoundError(f"The notation's symbol for {name} must be LaTeX or a name, such as 'n'.")
+    if name == "log" and latex.isalpha():
+        return rf"\{latex}" if latex in ("ln", "log") else rf"\operatorname{{{escape(latex)}}}"
+    if latex.isidentifier():
+        return glyph(latex)
+    bare = re.sub(r"\\[^\\]", "", latex)
+    while (shorter := re.sub(r"\{[^{}]*\}", "x", bare)) != bare and not re.search("[$%&#]", bare):
+        bare = shorter
+    if re.search(r"[{}$%&\\]|[_^]$", bare) or "#" in latex or not re.fullmatch("[ -~]+", latex):
+        raise BoundError(
+            f"The notation's symbol for {name}, {value!r}, is not LaTeX for one symbol; "
+            "use a raw ASCII string with matched braces and no $, %, & or #."
+        )
+    return latex

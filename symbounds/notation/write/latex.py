@@ -1,0 +1,262 @@
+"""Formulas as LaTeX that needs only amsmath and amssymb."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+import sympy
+
+from symbounds.escaping import escape
+from symbounds.expr.trees import Inequality
+from symbounds.model.setting import Setting
+from symbounds.notation.write import nodes
+from symbounds.notation.write.glyphs import Glyphs, Notation, glyph
+from symbounds.notation.write.layout import layout
+from symbounds.notation.write.nodes import Kind, Node
+from symbounds.notation.write.numbers import scientific
+from symbounds.notation.write.text import sides
+
+__all__ = ["SIGNS", "SPELLED_OUT", "Notation", "Typesetter", "escape", "latex"]
+
+SIGNS = {"<=": r"\le", ">=": r"\ge", "<": "<", ">": ">", "=": "=", "!=": r"\ne"}
+_CONSTANTS = {"pi": r"\pi", "oo": r"\infty", "e": "e"}
+_LOGS = {"log2": r"\log_2", "log10": r"\log_{10}"}
+_FENCES = {
+    "abs": (r"\lvert ", r"\rvert"),
+    "ceil": (r"\lceil ", r"\rceil"),
+    "floor": (r"\lfloor ", r"\rfloor"),
+}
+_HEADS = {
+    **{name: "\\" + name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    "asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "gamma": r"\Gamma",
+    "kl": r"\operatorname{kl}",
+    "kl_inverse": r"\operatorname{kl}^{-1}",
+    "binomial_cdf": r"\operatorname{Bin}",
+}  # fmt: skip
+_TALL = re.compile(r"\\(frac|sum|binom|left|int|prod|begin)(?![a-z])")
+_WORD = r"\\(mathrm|text)\{[^{}]*\}"
+#: Names that are short for a formula.
+SPELLED_OUT = {"log_H": nodes.call("log", nodes.name("H"))}
+_EULER = Node(Kind.CONSTANT, label="e")
+
+
+def latex(
+    formula: Any,
+    notation: Notation = "default",
+    *,
+    setting: Setting | None = None,
+    inline: bool = False,
+) -> str:
+    r"""An expression, a number, an inequality or an equation, without dollar signs.
+
+    >>> from sympy import log, sqrt
+    >>> from symbounds.symbols import N, delta
+    >>> print(latex(sqrt(-log(delta) / (2 * N)), "mohri"))
+    \sqrt{\frac{\log\frac{1}{\delta}}{2m}}
+    """
+    return Typesetter(notation, setting)(formula, inline=inline)
+
+
+class Typesetter:
+    """Prints the formulas of one piece of LaTeX. ``inline`` writes quotients with a slash."""
+
+    def __init__(
+        self,
+        notation: Notation = "default",
+        setting: Setting | None = None,
+        names: Collection[str] = (),
+    ) -> None:
+        self.glyphs = Glyphs(notation, setting.quantity.key if setting else "", names)
+        #: The functions printed so far, with W-1 for the lower branch of Lambert W.
+        self.functions: set[str] = set()
+
+    def __call__(self, formula: Any, *, inline: bool = False) -> str:
+        if isinstance(formula, Inequality | sympy.Rel):
+            left, sign, right = sides(formula)
+            return f"{self(left, inline=inline)} {SIGNS[sign]} {self(right, inline=inline)}"
+        return self.write(layout(formula).having(SPELLED_OUT), inline)
+
+    def write(self, node: Node, inline: bool = False) -> str:
+        parts = node.parts
+        match node.kind:
+            case Kind.NAME:
+                symbol = self.glyphs[node.label]
+                return _fenced(symbol) if re.search("[-+/]", _outermost(symbol)) else symbol
+            case Kind.NUMBER:
+                return scientific(node.label)
+            case Kind.CONSTANT:
+                return self.glyphs.claim(_CONSTANTS[node.label], f"the constant {node.label}")
+            case Kind.SUM:
+                first, *rest = (self.write(part, inline) for part in parts)
+                return first + "".join(f" - {t[1:]}" if t[0] == "-" else f" + {t}" for t in rest)
+            case Kind.MINUS:
+                return "-" + self._factor(parts[0], inline)
+            case Kind.PRODUCT:
+                return self._product(parts, inline)
+            case Kind.QUOTIENT:
+                return self._quotient(parts[0], parts[1], inline)
+            case Kind.POWER:
+                return self._power(parts[0], parts[1], inline)
+            case Kind.ROOT:
+                return rf"\sqrt{{{self.write(parts[0], inline)}}}"
+            case Kind.CALL:
+                self.functions.add(node.label)
+                return self._log(node, inline) if _is_log(node) else self._call(node, inline)
+        symbols = sympy.Tuple(node.foreign).atoms(sympy.Symbol)
+        return str(
+            sympy.latex(node.foreign, symbol_names={s: self.glyphs[s.name] for s in symbols})
+        )
+
+    def _factor(self, node: Node, inline: bool) -> str:
+        written = self.write(node, inline)
+        return _fenced(written) if node.kind in (Kind.SUM, Kind.MINUS) else written
+
+    def _product(self, factors: tuple[Node, ...], inline: bool, closed: bool = False) -> str:
+        product = ""
+        for place, factor in enumerate(factors):
+            followed = closed or place < len(factors) - 1
+            if followed and _is_log(factor):
+                written = self._log(factor, inline, closed=True)
+            elif (inline and factor.kind is Kind.QUOTIENT) or (followed and _is_open_sum(factor)):
+                written = _fenced(self.write(factor, inline))
+            else:
+                written = self._factor(factor, inline)
+            product += _joint(product, written) + written
+        return product
+
+    def _quotient(self, top: Node, bottom: Node, inline: bool) -> str:
+        *lead, last = top.parts if top.kind is Kind.PRODUCT else (top,)
+        if _stands_beside(last, bool(lead)) and not _is_bulky(bottom) and (lead or not inline):
+            ratio = nodes.divided(nodes.multiplied(*lead), bottom)
+            return self._product((ratio, last), inline)
+        if not inline:
+            return rf"\frac{{{self.write(top)}}}{{{self.write(bottom)}}}"
+        above = self._product((*lead, last), inline, closed=True)
+        below = self.write(bottom, inline)
+        loose = bottom.kind in (Kind.SUM, Kind.MINUS, Kind.PRODUCT, Kind.QUOTIENT)
+        return f"{above}/{_fenced(below) if loose or _has_times(bottom) else below}"
+
+    def _power(self, base: Node, exponent: Node, inline: bool) -> str:
+        if base == _EULER and (_is_bulky(exponent) or _has(exponent, Kind.CALL)):
+            return r"\exp" + _fenced(self.write(exponent, inline))
+        written = self.write(base, inline)
+        bare = base.kind in (Kind.NAME, Kind.NUMBER, Kind.CONSTANT) or (
+            base.kind is Kind.CALL and not _is_log(base) and not _is_open_sum(base)
+        )
+        if not bare or _has_times(base) or re.search(r"[\^'!][^)|]*$", _outermost(written)):
+            written = _fenced(written)
+        script = self.write(exponent, inline=True)
+        return f"{written}^{script}" if len(script) == 1 else f"{written}^{{{script}}}"
+
+    def _log(self, log: Node, inline: bool, closed: bool = False) -> str:
+        """``closed`` when a factor follows, which a bare argument would seem to take in."""
+        head = _LOGS.get(log.label) or self.glyphs.part("LOG")
+        argument = log.parts[0]
+        if argument.kind is Kind.QUOTIENT and not inline:
+            # A fraction inside this one would be too small to read.
+            top, bottom = (self.write(part, inline=True) for part in argument.parts)
+            written, bare = rf"\frac{{{top}}}{{{bottom}}}", True
+        else:
+            written = self.write(argument, inline)
+            bare = argument.kind in (Kind.NAME, Kind.NUMBER) and not _has_times(argument)
+            if argument.kind is Kind.CALL:
+                bare = _is_log(argument) or argument.label in ("binomial", "abs")
+        if closed or not bare:
+            return head + _fenced(written)
+        return f"{head} {written}" if written[0].isalnum() else head + written
+
+    def _call(self, node: Node, inline: bool) -> str:
+        function = node.label
+        arguments = [self.write(part, inline) for part in node.parts]
+        listed = ", ".join(arguments)
+        match function, arguments:
+            case "abs" | "ceil" | "floor", _:
+                return _fenced(listed, *_FENCES[function])
+            case "min" | "max", _:
+                return "\\" + function + _fenced(listed, r"\{", r"\}")
+            case "binomial", [count, chosen]:
+                return rf"\binom{{{count}}}{{{chosen}}}"
+            case "binomial_sum", [count, _]:
+                limit = self.write(node.parts[1], inline=True)
+                free = (i for i in "ijlr" if not re.search(rf"\b{i}\b", f"{count} {limit}"))
+                index = next(free, r"\iota")
+                return rf"\sum_{{{index}=0}}^{{{limit}}} \binom{{{count}}}{{{index}}}"
+            case "factorial", _:
+                return (listed if node.parts[0].kind is Kind.NAME else _fenced(listed)) + "!"
+            case "LambertW", [argument, *branch]:
+                self.functions.add("W" + "".join(branch))
+                return (f"W_{{{branch[0]}}}" if branch else "W_0") + _fenced(argument)
+            case "kl", [first, second]:
+                bar = r"\middle\|" if _TALL.search(listed) else r"\|"
+                listed = rf"{first} \,{bar}\, {second}"
+        head = _HEADS.get(function) or glyph(function).replace(r"\mathrm", r"\operatorname", 1)
+        return head + _fenced(listed)
+
+
+def _fenced(inner: str, left: str = "(", right: str = ")") -> str:
+    if right[-1].isalpha():
+        inner += " "
+    return rf"\left{left}{inner}\right{right}" if _TALL.search(inner) else left + inner + right
+
+
+def _outermost(latex: str) -> str:
+    """Without what its braces, parentheses and bars enclose."""
+    while (shorter := re.sub(r"\{[^{}]*\}|\([^()]+\)|\|[^|]+\|", _emptied, latex)) != latex:
+        latex = shorter
+    return latex
+
+
+def _emptied(group: re.Match[str]) -> str:
+    return "x" if group[0][0] == "{" else "x)"
+
+
+def _joint(before: str, after: str) -> str:
+    """What stands between two factors."""
+    if not before:
+        return ""
+    if after[0].isdigit() or (before[-1].isdigit() and after.startswith(r"\frac")):
+        return r" \cdot "
+    if re.fullmatch(r"[\d.]+", before) or after.startswith(("(", r"\left(", r"\sqrt")):
+        return ""
+    has_word = re.match(_WORD, after) or re.search(_WORD + "$", before)
+    return r"\," if has_word else " "
+
+
+def _size(node: Node) -> int:
+    return sum(1 for _ in node.walk())
+
+
+def _is_log(node: Node) -> bool:
+    return node.kind is Kind.CALL and (node.label == "log" or node.label in _LOGS)
+
+
+def _is_open_sum(node: Node) -> bool:
+    return node.kind is Kind.CALL and node.label == "binomial_sum"
+
+
+def _has_times(node: Node) -> bool:
+    return node.kind is Kind.NUMBER and "e" in node.label
+
+
+def _has(node: Node, kind: Kind) -> bool:
+    return any(part.kind is kind for part in node.walk())
+
+
+def _is_bulky(node: Node) -> bool:
+    return _has(node, Kind.QUOTIENT) or _size(node) > 8
+
+
+def _stands_beside(factor: Node, has_lead: bool) -> bool:
+    """Whether a tall factor goes beside its fraction, as in (2D/N)(log 2D + log 1/delta)."""
+    if factor.kind is Kind.CALL and factor.label == "LambertW":
+        return True
+    if factor.kind is Kind.ROOT:
+        return factor.parts[0].kind is Kind.QUOTIENT
+    if factor.kind is Kind.POWER:
+        base, exponent = factor.parts
+        if base == _EULER:
+            return _has(exponent, Kind.QUOTIENT)
+        return base.kind in (Kind.SUM, Kind.QUOTIENT) and _has(base, Kind.QUOTIENT)
+    if _is_log(factor):
+        return has_lead and _has(factor, Kind.QUOTIENT) and _size(factor) > 10
+    return has_lead and factor.kind is Kind.SUM and _has(factor, Kind.QUOTIENT)

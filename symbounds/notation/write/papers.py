@@ -1,0 +1,163 @@
+"""Whole pieces of a paper: a statement, a theorem, a solved form, a worked calculation."""
+
+import re
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import sympy
+
+from symbounds.escaping import escape, escape_markdown
+from symbounds.expr.trees import Inequality, names_in, substitute
+from symbounds.model.setting import Sense, Setting
+from symbounds.model.statement import Statement
+from symbounds.notation.write.glyphs import Notation
+from symbounds.notation.write.guarantee import Guarantee
+from symbounds.notation.write.latex import SIGNS, SPELLED_OUT, Typesetter
+from symbounds.notation.write.layout import layout
+from symbounds.notation.write.text import sides
+from symbounds.notation.write.theorems import Theorem, listed
+from symbounds.symbols import delta
+
+#: More hypotheses than this are numbered, not run into one sentence.
+_RUN_IN = 5
+
+
+def statement_latex(statement: Statement, notation: Notation = "default") -> str:
+    """The guarantee, or an implicit bound's condition, without dollar signs."""
+    return Guarantee(statement, notation).formula()
+
+
+def theorem(
+    statement: Statement,
+    notation: Notation = "default",
+    label: str | None = None,
+    name: str | None = None,
+) -> str:
+    """A ``theorem`` environment. ``name`` replaces the title, and "" leaves it out."""
+    words = Theorem(Guarantee(statement, notation), escape)
+    title = _heading(statement) if name is None else str(name)
+    lines = [r"\begin{theorem}" + (f"[{escape(title)}]" if title else "")]
+    if label:
+        # A label takes no escapes, so what TeX would read as markup becomes a hyphen.
+        lines.append(rf"\label{{{re.sub(r'[^A-Za-z0-9:._/+ -]+', '-', str(label))}}}")
+    if statement.setting.sense is Sense.UNSPECIFIED:
+        lines.append("% No setting was given: add the assumptions, and the probability if any.")
+    hypotheses, conclusion = words.hypotheses(), words.conclusion()
+    if len(hypotheses) > _RUN_IN:
+        items = [rf"\item {clause};" for clause in hypotheses]
+        items[-1] = items[-1][:-1] + "."
+        lines += ["Suppose that", r"\begin{enumerate}", *items, r"\end{enumerate}"]
+    elif hypotheses:
+        lines.append(f"Suppose that {listed(hypotheses)}.")
+    if hypotheses:
+        lines.append("Then, " + conclusion if "," in conclusion else f"Then {conclusion}".rstrip())
+    else:
+        lines.append(_capitalised(conclusion) or "We have")
+    lines += _displayed(words, r"\[", r"\]")
+    return "\n".join([*map(_wrapped, lines), r"\end{theorem}"])
+
+
+def typeset(statement: Statement) -> str:
+    """Markdown with maths, for Jupyter."""
+    words = Theorem(Guarantee(statement, "default"), escape_markdown)
+    assumptions = [f"- {words.assumption(given)}" for given in statement.setting.assumptions]
+    assumptions += [f"- {requirement}" for requirement in words.requirements]
+    substitutions = [
+        f"{escape_markdown(name)} $= {Typesetter()(value, inline=True)}$"
+        for name, value in statement.substitutions
+    ]
+    paragraphs = [
+        f"**{escape_markdown(statement.title).strip()}.** {_capitalised(words.conclusion())}",
+        "\n".join(_displayed(words, "$$", "$$")),
+        assumptions and "Assumptions:\n\n" + "\n".join(assumptions),
+        substitutions and f"With {listed(substitutions)}.",
+        statement.source and f"Source: {escape_markdown(str(statement.source))}",
+    ]
+    return "\n\n".join(str(paragraph) for paragraph in paragraphs if paragraph)
+
+
+def _heading(statement: Statement) -> str:
+    """A published title with dashes between names, and no parentheses inside the theorem's own."""
+    if statement.source is None:
+        return statement.title
+    dashed = re.sub(r"\b([A-Z][a-z]+)-(?=[A-Z][a-z])", r"\1–", statement.title)
+    return re.sub(r" \(([^()]*)\)$", r"; \1", dashed)
+
+
+def _displayed(words: Theorem, opening: str, closing: str) -> list[str]:
+    glossary = words.glossary()
+    display = [opening, f"  {words.display}{',' if glossary else '.'}", closing]
+    return [*display, f"where {glossary}."] if glossary else display
+
+
+def _capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def _wrapped(line: str) -> str:
+    """Prose at a source file's width, broken only outside its maths."""
+    if line.startswith((" ", r"\begin", r"\label")):
+        return line
+    held = re.sub(r"(?<!\\)\$.*?(?<!\\)\$", lambda math: math[0].replace(" ", "\0"), line)
+    return textwrap.fill(held, 88, break_long_words=False, break_on_hyphens=False).replace(
+        "\0", " "
+    )
+
+
+def solved_latex(
+    name: str,
+    relation: str,
+    formula: Any,
+    notation: Notation = "default",
+    *,
+    setting: Setting | None = None,
+    provided: Sequence[Inequality] = (),
+) -> str:
+    """An unknown against its closed form, or against its digits if those are given as LaTeX."""
+    names = names_in(formula) if isinstance(formula, sympy.Basic) else ()
+    write = Typesetter(notation, setting, {name, *names})
+    right = formula if isinstance(formula, str) else write(formula)
+    conditions = r" \text{ and } ".join(write(needed, inline=True) for needed in provided)
+    solved = f"{write(sympy.Symbol(name))} {SIGNS[relation]} {right}"
+    return rf"{solved} \quad \text{{if }} {conditions}" if provided else solved
+
+
+def worked(
+    name: str,
+    relation: str,
+    formula: sympy.Expr | Inequality,
+    values: Mapping[str, Any],
+    result: str,
+    notation: Notation = "default",
+    *,
+    setting: Setting | None = None,
+) -> str:
+    """An ``align*`` of the formula, the formula with the values put in, and the result.
+
+    ``formula`` is the closed form or, where there is none, the condition. ``result`` is LaTeX
+    that is already rounded to the safe side, and may be empty while symbols remain.
+    """
+    if "confidence" in values:
+        as_delta = {"confidence": 1 - delta}
+        values = {**values, "delta": 1 - values["confidence"]}
+        is_implicit = isinstance(formula, Inequality)
+        formula = formula.substitute(as_delta) if is_implicit else substitute(formula, as_delta)
+    names = formula.names if isinstance(formula, Inequality) else names_in(formula)
+    write = Typesetter(notation, setting, {name, *names})
+    steps = (SPELLED_OUT, SPELLED_OUT | {key: layout(value) for key, value in values.items()})
+    unknown = f"{write(sympy.Symbol(name))} &{SIGNS[relation]}"
+    if isinstance(formula, Inequality):
+        write.glyphs.rename("risk", "CLAIMED_RISK")
+        left, sign, right = sides(formula)
+        template = f"%s &{SIGNS[sign]} %s"
+        pairs = dict.fromkeys((layout(left).having(s), layout(right).having(s)) for s in steps)
+        rows = [template % tuple(map(write.write, pair)) for pair in pairs]
+    else:
+        first, *rest = map(write.write, dict.fromkeys(map(layout(formula).having, steps)))
+        rows = [f"{unknown} {first}", *(f"&= {row}" for row in rest)]
+    if result:
+        rows[-1] += ","
+        rows.append(rf"\text{{so}} \quad {unknown} {result}")
+    body = " \\\\\n".join(f"  {row}" for row in rows)
+    return f"\\begin{{align*}}\n{body}.\n\\end{{align*}}"

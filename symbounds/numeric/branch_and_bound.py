@@ -1,0 +1,162 @@
+"""Chart where an inequality holds along one unknown, when nothing is known of its shape."""
+
+from collections import deque
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from time import thread_time
+
+import sympy
+from flint import arb
+
+from symbounds.expr.trees import Inequality
+from symbounds.numeric.balls import Number, ball
+from symbounds.numeric.exact import Undecided
+from symbounds.numeric.intervals import Interval
+from symbounds.numeric.lattices import Lattice
+from symbounds.numeric.precision import Precision
+from symbounds.numeric.probes import Probe
+from symbounds.numeric.search import first_past
+from symbounds.numeric.slope_intervals import ENVELOPES, TRENDS, Trend
+
+#: The backstop, for a formula so long or costly that counting its evaluations is not enough.
+_MOST_SECONDS = 2.0
+_MONOTONE_PIECES = 60
+
+
+@dataclass(frozen=True)
+class Run:
+    """Consecutive indices with one verdict."""
+
+    lo: int
+    hi: int
+    holds: bool
+    #: Otherwise the verdict rests on the ends alone.
+    sure: bool = True
+
+
+def joined(runs: Iterable[Run]) -> list[Run]:
+    """Neighbours with one verdict as one run."""
+    result: list[Run] = []
+    for run in runs:
+        if result and result[-1].holds == run.holds and result[-1].hi + 1 == run.lo:
+            result[-1] = replace(result[-1], hi=run.hi, sure=result[-1].sure and run.sure)
+        else:
+            result.append(run)
+    return result
+
+
+class BranchAndBound:
+    """Branch and bound on trends. The inequality must be defined wherever it is surveyed."""
+
+    def __init__(
+        self, inequality: Inequality, values: Mapping[str, Number], unknown: str, lattice: Lattice
+    ) -> None:
+        self._probe = Probe(inequality, values, unknown)
+        self._lattice = lattice
+        has_steps = inequality.margin.has(sympy.floor, sympy.ceiling)
+        with Precision(256):
+            program = self._probe.program
+            given = [Trend.constant(Interval.around(ball(value))) for value in values.values()]
+            self._views = [
+                program.bind(arithmetic, program.constants(arithmetic))(*given)
+                for arithmetic in (TRENDS, ENVELOPES)[: 1 + has_steps]
+            ]
+
+    def chart(self, lo: int, hi: int, budget: int) -> list[Run]:
+        """Runs that cover lo to hi, in order. Wide stretches are split first."""
+        if lo == self._lattice.first and self._lattice.has_zero and lo < hi:
+            return self._explore([(lo, lo), (lo + 1, hi)], budget, in_order=False)
+        return self._explore([(lo, hi)], budget, in_order=False)
+
+    def confirm(self, runs: list[Run], lo: int, hi: int, budget: int) -> list[Run]:
+        """The same chart, after more work on what is unsure between lo and hi, from lo up."""
+        doubtful = [run for run in runs if not run.sure and lo <= run.lo and run.hi <= hi]
+        better = self._explore([(run.lo, run.hi) for run in doubtful], budget, in_order=True)
+        return sorted([*set(runs).difference(doubtful), *better], key=lambda run: run.lo)
+
+    def _explore(self, pieces: list[tuple[int, int]], budget: int, in_order: bool) -> list[Run]:
+        waiting, runs = deque(pieces), []
+        deadline = thread_time() + _MOST_SECONDS
+        while waiting:
+            lo, hi = waiting.popleft()
+            budget -= 1
+            if thread_time() > deadline + _MOST_SECONDS:
+                raise Undecided
+            if hi - lo < 3:
+                runs += [Run(i, i, self._holds(i)) for i in range(lo, hi + 1)]
+            elif budget < 0 or thread_time() > deadline:
+                runs += self._by_ends(lo, hi)
+            elif settled := self._settle(lo, hi):
+                runs += settled
+            else:
+                middle = min(max(self._lattice.middle(lo, hi), lo), hi - 1)
+                halves = [(lo, middle), (middle + 1, hi)]
+                waiting.extendleft(reversed(halves)) if in_order else waiting.extend(halves)
+        return sorted(runs, key=lambda run: run.lo)
+
+    def _holds(self, index: int) -> bool:
+        return bool(self._verdict(index))
+
+    def _verdict(self, index: int) -> bool | None:
+        return self._probe.verdict(self._lattice.value(index), self._lattice.bits(index))
+
+    def is_monotone(self, lo: int, hi: int) -> bool:
+        """Whether the margin is shown to move one way only."""
+        pieces, ways = [(lo, hi)], set()
+        for _ in range(_MONOTONE_PIECES):
+            lo, hi = pieces.pop()
+            margin = self._margin(lo, hi)
+            if margin and (margin.slope.lo >= 0 or margin.slope.hi <= 0):
+                ways.add(bool(margin.slope.hi > 0))
+            else:
+                middle = self._lattice.middle(lo, hi)
+                pieces += [(lo, middle), (middle, hi)]
+            if not pieces:
+                return len(ways) == 1
+        return False
+
+    def _margin(self, lo: int, hi: int, view: int = 0) -> Trend | None:
+        stretch = self._lattice.stretch(lo, hi)
+        if not (stretch.lo > 0 or stretch.hi.is_finite()):
+            return None
+        with Precision(min(self._lattice.bits(lo), 1024) + 96):
+            small, large = self._views[view](Trend.unknown(stretch))
+            margin: Trend = large - small
+        return margin
+
+    def _settle(self, lo: int, hi: int) -> list[Run]:
+        if (margin := self._margin(lo, hi)) is None:
+            return []
+        if margin.sign:
+            return [Run(lo, hi, margin.sign > 0)]
+        if margin.values.hi <= 0 if self._probe.strict else margin.values.lo >= 0:
+            return [Run(lo, hi, not self._probe.strict)]
+        if not (margin.slope.lo >= 0 or margin.slope.hi <= 0):
+            envelope = self._margin(lo, hi, 1) if len(self._views) > 1 else None
+            return [Run(lo, hi, envelope.sign > 0)] if envelope and envelope.sign else []
+        rising = bool(margin.slope.lo >= 0)
+        runs = self._around_edge(lo, hi, lo, hi, rising)
+        # It may still turn where the lattice has ended.
+        if len(runs) == 1 and runs[0].holds and self._lattice.is_limit(lo if rising else hi):
+            return [replace(runs[0], sure=False)]
+        return runs
+
+    def _around_edge(self, lo: int, hi: int, first: int, last: int, rising: bool) -> list[Run]:
+        def test(index: int) -> tuple[bool | None, tuple[arb, arb]]:
+            verdict = self._verdict(index)
+            return None if verdict is None else verdict == rising, self._probe.sides
+
+        edge = first_past(test, rising, self._lattice, first, last)
+        runs = (Run(lo, edge - 1, not rising), Run(edge, hi, rising))
+        return [run for run in runs if run.lo <= run.hi]
+
+    def _by_ends(self, lo: int, hi: int) -> list[Run]:
+        first, last = lo, hi
+        # An end of the lattice is too extreme to be worth trying, so a far point stands for it.
+        if self._lattice.is_limit(lo):
+            first = self._lattice.middle(lo, self._lattice.middle(lo, hi))
+        if self._lattice.is_limit(hi):
+            last = self._lattice.middle(self._lattice.middle(first, hi), hi)
+        start, end = self._holds(first), self._holds(last)
+        runs = [Run(lo, hi, end)] if start == end else self._around_edge(lo, hi, first, last, end)
+        return [replace(run, sure=False) for run in runs]

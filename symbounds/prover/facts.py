@@ -1,0 +1,113 @@
+"""What is known about the parameters, and what quickly follows from it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+
+import sympy
+
+from symbounds.budget import Unsupported, allowance
+from symbounds.expr.trees import Inequality, at_least, at_most
+from symbounds.model.statement import Statement
+from symbounds.prover import rules
+from symbounds.prover.regions import Sign
+from symbounds.prover.search import Scope, Search
+from symbounds.prover.translation import implied_by_existence, sign_of
+from symbounds.symbols import Parameter
+
+_QUESTION_WORK = 8_000
+_READING_WORK = 60_000
+
+
+def limits_of(parameter: Parameter, value: sympy.Expr) -> list[Inequality]:
+    """What puts a value inside the parameter's range."""
+    limits = [at_least(value, parameter.least, not (parameter.whole or parameter.may_be_zero))]
+    return limits + [at_most(value, 1, strict=True)] * parameter.below_one
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Inequalities that hold, and the names that are whole numbers. A symbol's own sign counts."""
+
+    inequalities: tuple[Inequality, ...] = ()
+    whole: frozenset[str] = frozenset()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "inequalities", tuple(dict.fromkeys(self.inequalities)))
+        object.__setattr__(self, "whole", frozenset(self.whole))
+
+    @staticmethod
+    def of(statement: Statement) -> "Facts":
+        """The domains of a bound's parameters, and its requirements."""
+        return Facts.about(map(statement.parameter, statement.names)).plus(*statement.requires)
+
+    @staticmethod
+    def about(parameters: Iterable[Parameter]) -> "Facts":
+        """The domains of these parameters."""
+        limits, whole = [], set()
+        for own in parameters:
+            limits += limits_of(own, own.symbol)
+            if own.whole:
+                whole.add(own.name)
+        return Facts(tuple(limits), frozenset(whole))
+
+    def plus(self, *inequalities: Inequality) -> "Facts":
+        return Facts((*self.inequalities, *inequalities), self.whole)
+
+    def with_symbols_of(self, *expressions: sympy.Expr) -> "Facts":
+        """With the assumptions that the symbols here and in the expressions carry."""
+        sides = (side for fact in self.inequalities for side in (fact.small, fact.large))
+        found = {symbol for expr in (*sides, *expressions) for symbol in expr.free_symbols}
+        symbols = sorted(found, key=lambda symbol: symbol.name)
+        signs = (fact for symbol in symbols for fact in _own_signs(symbol))
+        whole = self.whole | {symbol.name for symbol in symbols if symbol.is_integer}
+        return Facts((*signs, *self.inequalities), whole)
+
+    def shows(self, inequality: Inequality) -> bool:
+        """Whether a short search proves it defined and true wherever the facts hold."""
+        return _shows(self, inequality)
+
+    def scope(self, search: Search) -> Scope:
+        return search.scope(_signs(self), self.whole)
+
+
+def _own_signs(symbol: sympy.Symbol) -> Iterator[Inequality]:
+    if symbol.is_nonnegative:
+        yield at_least(symbol, 0, strict=bool(symbol.is_positive))
+    if symbol.is_nonpositive:
+        yield at_most(symbol, 0, strict=bool(symbol.is_negative))
+    if symbol.is_nonzero and not (symbol.is_positive or symbol.is_negative):
+        yield at_least(sympy.Abs(symbol), 0, strict=True)
+
+
+@lru_cache(maxsize=512)
+def _signs(facts: Facts) -> tuple[Sign, ...]:
+    """The facts as forms. One that cannot be read is left out, which only weakens them."""
+    scope = Search(rules.QUICK).scope((), facts.whole)
+    with allowance(_READING_WORK):
+        for fact in sorted(facts.inequalities, key=_size):
+            for part in (
+                *implied_by_existence(fact.small),
+                *implied_by_existence(fact.large),
+                fact,
+            ):
+                with suppress(Unsupported):
+                    sign = sign_of(part, scope.builder)
+                    if part is fact or not scope.region.evident(sign):
+                        scope = scope.where(sign)
+    return scope.region.facts
+
+
+def _size(fact: Inequality) -> tuple[int, int]:
+    nodes = (node for side in (fact.small, fact.large) for node in sympy.preorder_traversal(side))
+    return sum(node.is_Function or node.is_Pow for node in nodes), len(fact.names)
+
+
+@lru_cache(maxsize=8192)
+def _shows(facts: Facts, inequality: Inequality) -> bool:
+    with allowance(_QUESTION_WORK):
+        known = facts.with_symbols_of(inequality.small, inequality.large)
+        scope = known.scope(Search(rules.QUICK))
+        return scope.shows(sign_of(inequality, scope.builder))
+    return False

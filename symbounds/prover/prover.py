@@ -1,0 +1,163 @@
+"""Prove or refute a claim."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from math import inf
+from time import thread_time
+
+import sympy
+
+from symbounds.budget import Unsupported, allowance
+from symbounds.errors import BoundError
+from symbounds.expr.trees import Inequality, at_least, at_most
+from symbounds.notation.write.numbers import rounded
+from symbounds.notation.write.text import sides, text
+from symbounds.numeric.precision import to_mpf
+from symbounds.numeric.probes import enclose
+from symbounds.prover import rules
+from symbounds.prover.building import Builder
+from symbounds.prover.claims import Claim, read_claim
+from symbounds.prover.facts import Facts
+from symbounds.prover.forms import ONE
+from symbounds.prover.infinities import finite_cases
+from symbounds.prover.refutation import Failure, Refuter
+from symbounds.prover.regions import Sign
+from symbounds.prover.search import EVIDENT, Goal, Proof, Search
+from symbounds.prover.translation import sign_of
+from symbounds.prover.verdict import ExactPoint, Verdict, argue
+
+# The work allowed to each stage.
+_GLANCE, _CONTRADICTION, _SHORT_PROOF, _HUNT, _LONG_PROOF = 15_000, 30_000, 90_000, 90_000, 220_000
+_DEFINEDNESS_STEPS = 300
+_MOST_SECONDS = 7
+
+_Proved = list[tuple[str, Goal, Proof]]
+
+
+def prove(claim: object, assuming: object = ()) -> Verdict:
+    """Decide an inequality, an equation or a chain of them, given as text or in SymPy.
+
+    The verdict's ``status`` is "proved", with an ``argument``; "refuted", with an exact
+    ``counterexample``; or "unknown". N, H, d, D, epsilon and delta have their usual domains, and
+    any other name is any real that meets the assumptions.
+
+    >>> prove("log(x) <= x - 1", assuming=["x > 0"]).status
+    'proved'
+    >>> prove("1 + x < exp(x)").counterexample
+    {'x': 0}
+    """
+    read, domains = read_claim(claim, assuming)
+    return replace(_decide(read), domains=domains)
+
+
+def decide(inequality: Inequality, facts: Facts, guards: Iterable[Inequality] = ()) -> Verdict:
+    """Whether the inequality and the guards are defined and true wherever the facts hold."""
+    return _decide(_worded(Claim.of([inequality], facts, guards), text(inequality)))
+
+
+def decide_equation(
+    left: sympy.Expr, right: sympy.Expr, facts: Facts, guards: Iterable[Inequality] = ()
+) -> Verdict:
+    claim = Claim.of([at_most(left, right), at_least(left, right)], facts, guards)
+    return _decide(_worded(claim, f"{text(left)} = {text(right)}"))
+
+
+def _worded(claim: Claim, wording: str) -> Claim:
+    assumptions = dict.fromkeys(map(text, claim.facts.inequalities))
+    return replace(claim, wording=wording, assumptions=tuple(assumptions))
+
+
+def _decide(claim: Claim) -> Verdict:
+    refuter, until = Refuter(claim), thread_time() + _MOST_SECONDS
+    with allowance(_GLANCE):
+        refuter.glance()
+    if not refuter.has_witness:
+        _refuse_contradiction(claim)
+    proved = None if refuter.failure else _attempt(claim, _SHORT_PROOF, until)
+    if proved is None and not refuter.failure:
+        with allowance(_HUNT, until):
+            refuter.hunt()
+    if refuter.failure:
+        return _refuted(claim, refuter.failure)
+    proved = proved or _attempt(claim, _LONG_PROOF, until)
+    caveat = "" if refuter.has_witness else " No point that meets the assumptions was found."
+    if proved is None:
+        reason = "Neither a proof nor a counterexample was found; try smaller steps."
+        return Verdict("unknown", claim.wording, reason + caveat, claim.assumptions)
+    reason = "Both sides are defined, and each line follows from those indented under it." + caveat
+    return Verdict("proved", claim.wording, reason, claim.assumptions, argument=_argument(proved))
+
+
+def _refuse_contradiction(claim: Claim) -> None:
+    with allowance(_CONTRADICTION):
+        absurd = at_most(sympy.S.One, 0)
+        cases = finite_cases(absurd, claim.facts.plus(*claim.provisos))
+        if all(facts.scope(Search(rules.ALL)).prove(Sign(-ONE)) for _, _, facts in cases):
+            listed = "; ".join(claim.assumptions)[:300] or "those of the SymPy symbols"
+            raise BoundError(
+                f"The assumptions ({listed}) contradict each other or a name's domain, so "
+                "anything would follow; correct or drop one."
+            )
+
+
+def _attempt(claim: Claim, work: int, until: float = inf) -> _Proved | None:
+    with allowance(work, until):
+        search, proved = Search(rules.ALL), []
+        for role, parts in (("defined", claim.guards), ("", claim.links)):
+            for part in parts:
+                for case, inequality, facts in finite_cases(part, claim.facts):
+                    goal, proof = _prove(inequality, facts, search)
+                    if not role or proof.move is not EVIDENT:
+                        proved.append((role + case, goal, proof))
+        return proved
+    return None
+
+
+def _prove(inequality: Inequality, facts: Facts, search: Search) -> tuple[Goal, Proof]:
+    scope = facts.scope(search)
+
+    def shows(sign: Sign) -> bool:
+        return scope.shows(sign) or scope.prove(sign, _DEFINEDNESS_STEPS) is not None
+
+    sign = Sign(ONE) if scope.region.is_empty else sign_of(inequality, Builder(scope.region, shows))
+    if (proof := scope.prove(sign)) is None:
+        raise Unsupported
+    return Goal(scope, sign), proof
+
+
+def _argument(proved: _Proved) -> str:
+    seen: set[int] = set()
+    lines = (
+        line
+        for role, goal, proof in proved
+        for line in argue(goal._replace(role=role), proof, seen)
+    )
+    return "\n".join(lines)
+
+
+def _refuted(claim: Claim, failure: Failure) -> Verdict:
+    values = {name: sympy.Rational(failure.point[name]) for name in claim.names}
+    place = ", ".join(f"{name} = {text(value)}" for name, value in values.items())
+    opening = f"At {place}" if place else "In fact"
+    if link := failure.link:
+        reason = f"{opening}, {text(link)} is false: {_compared(link, failure)}."
+    else:
+        reason = f"{opening}, the claim is undefined; assume what keeps it real."
+    point = ExactPoint(values)
+    return Verdict("refuted", claim.wording, reason, claim.assumptions, {}, "", point, not link)
+
+
+def _compared(link: Inequality, failure: Failure) -> str:
+    """The two sides, with digits enough to tell them apart."""
+    left, _, right = sides(link)
+    for bits in (128, 4096):
+        balls = [enclose(side, failure.point, bits) for side in (left, right)]
+        if all(ball.is_finite() and ball.rel_accuracy_bits() > 90 for ball in balls):
+            break
+    if not all(ball.is_finite() for ball in balls):
+        return "one side is infinite"
+    for digits in (6, 12, 24):
+        first, second = (rounded(to_mpf(ball), None, digits) for ball in balls)
+        if first != second:
+            return f"the sides are {first} and {second}"
+    return f"both sides are {rounded(to_mpf(balls[0]), None)}" + (not link.strict) * ", nearly"

@@ -1,0 +1,1 @@
+"""Which way a typed formula points, and the statement that it makes."""

@@ -1,0 +1,23 @@
+"""The bounds of all theories, by name."""
+
+from symbounds.bound import Bound
+from symbounds.theories.certificates import bounds as certificates
+from symbounds.theories.convex_learning import bounds as convex_learning
+from symbounds.theories.finite_classes import bounds as finite_classes
+from symbounds.theories.listing import Catalogue
+from symbounds.theories.rademacher_complexity import bounds as complexity
+from symbounds.theories.vc_theory import bounds as vc_theory
+
+#: Each family's title and entries, in the order of the manual.
+FAMILIES = {
+    title: tuple(entry for entry in vars(module).values() if isinstance(entry, Bound))
+    for title, module in {
+        "Finite classes": finite_classes,
+        "VC theory": vc_theory,
+        "Rademacher complexity": complexity,
+        "Convex learning and nearest neighbours": convex_learning,
+        "Test sets and certificates": certificates,
+    }.items()
+}
+
+bounds = Catalogue(FAMILIES)

@@ -1,0 +1,249 @@
+"""Test sets and certificates: concentration, the scenario approach, compression, PAC-Bayes."""
+
+from dataclasses import replace
+
+from sympy import E, Min, binomial, ceiling, exp, log
+
+from symbounds.expr.trees import at_least, at_most
+from symbounds.functions import binomial_cdf, kl, kl_inverse
+from symbounds.model.setting import Assumption, Quantity, Risk, Sense, Setting
+from symbounds.symbols import (
+    KL,
+    N0,
+    N,
+    c,
+    delta,
+    epsilon,
+    errors,
+    k,
+    risk,
+    sample_variance,
+    train_loss,
+    variance,
+)
+from symbounds.theories import publications
+from symbounds.theories.common.settings import (
+    CONSISTENT,
+    IID,
+    RISK,
+    SAMPLED_RISK,
+    UNIT_LOSS,
+    ZERO_ONE_LOSS,
+    assume,
+    entry,
+    sqrt,
+)
+
+_FIXED = assume("fixed_model", "The model is fixed before the sample is drawn.")
+_TEST_GAP = Quantity(
+    "test_gap",
+    "the risk of one model minus its mean loss on the sample",
+    Risk.OFFSET,
+    trivial=1,
+    kinds=(SAMPLED_RISK,),
+)
+_TEST_ABS_GAP = replace(
+    _TEST_GAP,
+    key="test_abs_gap",
+    description="the absolute gap between one model's risk and its mean loss on the sample",
+)
+_PAC_BAYES = Setting(
+    Quantity("gibbs_gap", "the Gibbs risk minus the Gibbs training loss", Risk.OFFSET, trivial=1),
+    Sense.PROBABILITY,
+    (
+        IID,
+        UNIT_LOSS,
+        assume(
+            "fixed_prior",
+            "The prior is fixed before the sample, and the posterior's divergence from it is {}.",
+            KL,
+        ),
+    ),
+    accepts=(("train_loss", SAMPLED_RISK),),
+)
+_PAC_BAYES_BUDGET = KL + log(2 * sqrt(N) / delta)
+
+
+def _test_set(*assumptions: Assumption, quantity: Quantity = _TEST_GAP) -> Setting:
+    return Setting(quantity, Sense.PROBABILITY, (IID, _FIXED, *assumptions))
+
+
+hoeffding = entry(
+    "hoeffding",
+    "Hoeffding's inequality",
+    _test_set(UNIT_LOSS),
+    sqrt(log(1 / delta) / (2 * N)),
+    publications.HOEFFDING,
+    elsewhere="For the best of several models, use union or occam_agnostic.",
+)
+hoeffding_two_sided = entry(
+    "hoeffding_two_sided",
+    "Hoeffding's inequality, two-sided",
+    _test_set(UNIT_LOSS, quantity=_TEST_ABS_GAP),
+    sqrt(log(2 / delta) / (2 * N)),
+    publications.HOEFFDING,
+)
+bernstein = entry(
+    "bernstein",
+    "Bernstein's inequality",
+    _test_set(UNIT_LOSS, assume("true_variance", "The loss has variance at most {}.", variance)),
+    sqrt(2 * variance * log(1 / delta) / N) + log(1 / delta) / (3 * N),
+    publications.CONCENTRATION,
+    elsewhere="With the sample's variance, use empirical_bernstein.",
+)
+empirical_bernstein = entry(
+    "empirical_bernstein",
+    "Empirical Bernstein bound",
+    _test_set(
+        UNIT_LOSS,
+        assume("sample_variance", "The losses have unbiased sample variance {}.", sample_variance),
+    ),
+    sqrt(2 * sample_variance * log(2 / delta) / N) + 7 * log(2 / delta) / 3 / (N - 1),
+    publications.MAURER_PONTIL,
+    at_least(N, 2),
+    elsewhere="hoeffding holds for every N, with no variance.",
+)
+chernoff = entry(
+    "chernoff",
+    "Chernoff bound",
+    _test_set(UNIT_LOSS),
+    at_most(kl_inverse(train_loss, log(1 / delta) / N), risk),
+    publications.HOEFFDING,
+)
+binomial_tail = entry(
+    "binomial_tail",
+    "Exact binomial tail (Clopper-Pearson)",
+    _test_set(ZERO_ONE_LOSS),
+    at_most(binomial_cdf(errors, N, risk), delta),
+    publications.LANGFORD,
+    elsewhere="For losses between 0 and 1, use hoeffding_bentkus.",
+)
+hoeffding_bentkus = entry(
+    "hoeffding_bentkus",
+    "Hoeffding-Bentkus bound",
+    _test_set(UNIT_LOSS),
+    at_most(
+        Min(
+            exp(-N * kl(train_loss, risk)),
+            E * binomial_cdf(ceiling(N * train_loss), N, risk),
+            evaluate=False,
+        ),
+        delta,
+    ),
+    publications.BATES,
+    at_least(risk, train_loss),
+)
+anytime = entry(
+    "anytime",
+    "Anytime bound (normal mixture)",
+    _test_set(
+        UNIT_LOSS,
+        assume("fixed_tuning", "{} is fixed in advance.", N0),
+        quantity=replace(
+            _TEST_ABS_GAP,
+            key="anytime_gap",
+            description="the absolute gap of one model, at every sample size at once",
+        ),
+    ),
+    sqrt((N + N0) * log((N + N0) / (N0 * delta**2))) / (2 * N),
+    publications.ROBBINS,
+)
+mcdiarmid = entry(
+    "mcdiarmid",
+    "McDiarmid's inequality",
+    Setting(
+        Quantity("deviation", "a function of the sample minus its mean"),
+        Sense.PROBABILITY,
+        (
+            IID,
+            assume(
+                "bounded_differences", "Changing one example moves the function by at most {}.", c
+            ),
+        ),
+    ),
+    c * sqrt(N * log(1 / delta) / 2),
+    publications.MCDIARMID,
+)
+dkw = entry(
+    "dkw",
+    "Dvoretzky-Kiefer-Wolfowitz inequality",
+    Setting(
+        Quantity(
+            "cdf_error", "the largest error of the empirical distribution function", trivial=1
+        ),
+        Sense.PROBABILITY,
+        (IID,),
+    ),
+    sqrt(log(2 / delta) / (2 * N)),
+    publications.MASSART_DKW,
+)
+scenario = entry(
+    "scenario",
+    "Scenario approach",
+    Setting(
+        Quantity(
+            "violation", "the chance that the solution violates a new constraint", Risk.EQUAL, 1
+        ),
+        Sense.PROBABILITY,
+        (
+            IID,
+            assume(
+                "convex_program",
+                "The program is convex in {} variables, feasible, and has a unique solution.",
+                k,
+            ),
+        ),
+    ),
+    at_most(binomial_cdf(k - 1, N, epsilon), delta),
+    publications.CAMPI_GARATTI,
+    at_least(N, k),
+    at_least(k, 1),
+)
+compression = entry(
+    "compression",
+    "Sample compression",
+    Setting(
+        RISK,
+        Sense.PROBABILITY,
+        (
+            IID,
+            ZERO_ONE_LOSS,
+            CONSISTENT,
+            assume(
+                "compression_scheme",
+                "A rule builds the hypothesis from a set of exactly {} examples. The rule and {} "
+                "are fixed in advance.",
+                k,
+                k,
+            ),
+        ),
+    ),
+    (log(binomial(N, k)) + log(1 / delta)) / (N - k),
+    publications.LITTLESTONE_WARMUTH,
+    at_least(N, k, strict=True),
+    elsewhere='For a k that was observed, use compression.union("N").',
+)
+pac_bayes_kl = entry(
+    "pac_bayes_kl",
+    "PAC-Bayes-kl bound",
+    _PAC_BAYES,
+    at_most(kl_inverse(train_loss, _PAC_BAYES_BUDGET / N), risk),
+    publications.MAURER,
+)
+pac_bayes_mcallester = entry(
+    "pac_bayes_mcallester",
+    "McAllester's PAC-Bayes bound",
+    _PAC_BAYES,
+    sqrt(_PAC_BAYES_BUDGET / (2 * N)),
+    publications.MAURER,
+)
+pac_bayes_catoni = entry(
+    "pac_bayes_catoni",
+    "Catoni's PAC-Bayes bound",
+    replace(
+        _PAC_BAYES,
+        assumptions=(*_PAC_BAYES.assumptions, assume("fixed_rate", "{} is fixed in advance.", c)),
+    ),
+    at_most((1 - exp(-c * train_loss - (KL + log(1 / delta)) / N)) / (1 - exp(-c)), risk),
+    publications.CATONI,
+)

@@ -1,0 +1,207 @@
+"""The named quantities that lemmas speak of. To the checker they are opaque, but for their range.
+
+All describe one learning problem: a sample of N examples, a class, a loss and a learner. In the
+LaTeX, ``#1`` and ``#2`` are arguments; the other slots are those of ``notation.notations``.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import sympy
+
+from symbounds.expr.binders import Expectation, Random
+from symbounds.model.setting import Assumption, Setting
+from symbounds.symbols import N, parameter
+
+
+@dataclass(frozen=True)
+class Term:
+    name: str
+    meaning: str
+    latex: str
+    #: What a short symbol stands for, in LaTeX.
+    definition: str = ""
+    #: The names of its arguments. A random variable has None.
+    arguments: tuple[str, ...] | None = None
+    low: int | None = None
+    high: int | None = None
+
+    def __call__(self, *arguments: sympy.Expr | int) -> sympy.Expr:
+        sign = "real" if self.low is None else "positive" if self.low else "nonnegative"
+        if self.arguments is None:
+            return Random(self.name, **{sign: True})
+        return sympy.Function(self.name, **{sign: True})(*arguments)
+
+
+TERMS: dict[str, Term] = {}
+
+#: The parameters of bounds that are read off the sample, and so are random.
+OBSERVED = {
+    name: Random(name, **parameter(name).symbol.assumptions0)
+    for name in ("KL", "train_loss", "errors", "sample_variance")
+}
+
+
+def _random(
+    name: str, meaning: str, latex: str, definition: str = "", low: int | None = None
+) -> sympy.Expr:
+    TERMS[name] = Term(name, meaning, latex, definition, low=low)
+    return TERMS[name]()
+
+
+def _constant(
+    call: str,
+    meaning: str,
+    latex: str,
+    definition: str = "",
+    low: int | None = 0,
+    high: int | None = None,
+) -> Term:
+    name, *arguments = call.split()
+    TERMS[name] = Term(name, meaning, latex, definition, tuple(arguments), low, high)
+    return TERMS[name]
+
+
+_MEAN = r"\frac{1}{#N}\sum_i \sigma_i"
+
+# fmt: off
+risk = _random("risk", "the risk of the learned hypothesis", "#R", low=0)
+excess = _random(
+    "excess", "the risk of the learner's output minus the least risk",
+    r"\mathcal E", "#R - #*", low=0)
+gap = _random("gap", "risk minus training loss of one hypothesis h", r"\Delta(h)", "#R - #T")
+example_gap = _random(
+    "example_gap", "the risk of h minus its loss on one example",
+    r"\Delta_1(h)", r"#R - \ell(h, z_1)")
+max_gap = _random(
+    "max_gap", "the largest gap in the class", r"\Phi", r"\sup_h \bigl(#R - #T\bigr)")
+ghost_gap = _random(
+    "ghost_gap", "the same as max_gap, with the mean loss on a second sample for the risk",
+    r"\Phi'", r"\sup_h \frac{1}{#N}\sum_i \bigl(\ell(h, z'_i) - \ell(h, z_i)\bigr)")
+relative_gap = _random(
+    "relative_gap", "max_gap minus the gap of the best hypothesis",
+    r"\Psi", r"\sup_h \bigl(#R - #T\bigr) - \bigl(#* - \frac{1}{#N}\sum_i \ell(h^*, z_i)\bigr)",
+    low=0)
+
+correlation = _random(
+    "correlation", "the largest mean of random signs times a predictor (or vector) of the class",
+    r"Z_{\mathcal F}", rf"\sup_f {_MEAN} f(x_i)")
+abs_correlation = _random(
+    "abs_correlation", "the largest absolute mean of random signs times a predictor",
+    r"\bar Z_{\mathcal F}", rf"\sup_f \bigl|{_MEAN} f(x_i)\bigr|", low=0)
+loss_correlation = _random(
+    "loss_correlation", "the largest mean of random signs times the losses of a hypothesis",
+    r"Z_\ell", rf"\sup_h {_MEAN} \ell(h, z_i)")
+signed_mean = _random(
+    "signed_mean", "the Euclidean norm of the mean of random signs times inputs",
+    r"\|\bar x_\sigma\|_2", rf"\bigl\|{_MEAN} x_i\bigr\|_2", low=0)
+signed_mean_max = _random(
+    "signed_mean_max", "the largest coordinate, in size, of the mean of random signs times inputs",
+    r"\|\bar x_\sigma\|_\infty", rf"\bigl\|{_MEAN} x_i\bigr\|_\infty", low=0)
+
+gibbs_gap = _random(
+    "gibbs_gap", "the Gibbs risk minus the Gibbs training loss of the posterior",
+    r"\Delta(Q)", r"\mathbb E_{h \sim Q} \bigl[#R - #T\bigr]")
+gibbs_kl = _random(
+    "gibbs_kl", "kl(Gibbs training loss, Gibbs risk)",
+    r"\mathrm{kl}(Q)",
+    r"\mathrm{kl}\bigl(\mathbb E_{h \sim Q}\, #T \,\big\|\, \mathbb E_{h \sim Q}\, #R\bigr)", low=0)
+mean_kl = _random(
+    "mean_kl", "the posterior's mean of kl(training loss, risk)",
+    r"\mathbb E_{h \sim Q}\bigl[\mathrm{kl}(#T \,\|\, #R)\bigr]", low=0)
+prior_moment = _random(
+    "prior_moment", "the prior's mean of exp(N*kl(training loss, risk))",
+    "M_P", r"\mathbb E_{h \sim P}\, e^{#N\, \mathrm{kl}(#T \,\|\, #R)}", low=1)
+
+bad_survives = _constant(
+    "bad_survives u", "the best chance that a hypothesis of risk at least u fits the sample",
+    r"p_#N(#1)", r"\max_{h : #R \ge #1} \Pr\bigl[#T = 0\bigr]", high=1)
+bad_passes = _constant(
+    "bad_passes u", "the best chance that a hypothesis of risk at least u fits one example",
+    "p(#1)", r"\max_{h : #R \ge #1} \Pr\bigl[\ell(h, z_1) = 0\bigr]", high=1)
+some_literal_survives = _constant(
+    "some_literal_survives u",
+    "the chance that the learner keeps some literal that an example refutes with chance at least u",
+    r"q_\exists(#1)", high=1)
+literal_survives = _constant(
+    "literal_survives u",
+    "the best chance that the learner keeps a given literal, refuted with chance at least u",
+    "q_#N(#1)", high=1)
+literal_passes = _constant(
+    "literal_passes u",
+    "the best chance that one example spares a literal that is refuted with chance at least u",
+    "q(#1)", high=1)
+
+growth = _constant(
+    "growth n", "the most ways that the class labels n points", r"\Pi_{\mathcal H}(#1)", low=1)
+binomial_series = _constant(
+    "binomial_series n s", "the sum of binomial(n, i)*s**i for i = 0, ..., n",
+    "S(#1, #2)", r"\sum_{i=0}^{#1} \binom{#1}{i} #2^i", low=None)
+split_moment = _constant(
+    "split_moment s",
+    "the largest E(exp(s*(one half's mean - the other's))) for 2N fixed bits, halved at random",
+    r"M_\pi(#1)",
+    r"\max_{v \in \{0, 1\}^{2#N}} \mathbb E_\pi \exp\bigl(\frac{#1}{#N} "
+    r"\sum_{i \le #N} (v_{\pi(i)} - v_{\pi(#N + i)})\bigr)", low=1)
+vector_moment = _constant(
+    "vector_moment s r", "the largest E(exp(s*<signs, a>)) for a fixed vector a of norm at most r",
+    "M(#1, #2)", r"\sup_{\|a\|_2 \le #2} \mathbb E\, e^{#1 \sum_i \sigma_i a_i}", low=1)
+sign_product = _constant(
+    "sign_product s r",
+    "the largest product of the E(exp(s*sign_i*a_i)) for a vector a of norm at most r",
+    r"M_\times(#1, #2)", r"\sup_{\|a\|_2 \le #2} \prod_i \mathbb E\, e^{#1 \sigma_i a_i}", low=1)
+input_square = _constant(
+    "input_square", "the expected mean of the inputs' squared Euclidean norms",
+    r"\overline{\|x\|^2}", r"\frac{1}{#N}\sum_i \mathbb E \|x_i\|_2^2")
+loss_range = _constant(
+    "loss_range", "the largest loss minus the smallest", r"b_\ell", r"\sup \ell - \inf \ell")
+lipschitz = _constant("lipschitz", "the loss's Lipschitz constant in the prediction", r"L_\ell")
+
+suboptimality = _constant(
+    "suboptimality i", "the expected risk of iterate i minus the least risk",
+    r"\mathcal E_{#1}")
+slope = _constant(
+    "slope i", "E<g_i, w_i - w*>, for iterate w_i, its subgradient g_i and the best weights w*",
+    "s_{#1}", r"\mathbb E \langle g_{#1}, w_{#1} - w^* \rangle", low=None)
+distance = _constant(
+    "distance i", "the expected squared distance of iterate i from the best weights",
+    "r_{#1}", r"\mathbb E \|w_{#1} - w^*\|^2")
+gradient = _constant(
+    "gradient i", "the expected squared norm of subgradient i",
+    "G_{#1}", r"\mathbb E \|g_{#1}\|^2")
+# fmt: on
+
+#: The free parameter of a lemma, and the constant step of SGD. Both are positive.
+lam, eta = sympy.symbols("lambda eta", positive=True)
+
+#: Never negative, since the mean of a supremum is at least the mean of one member, which is 0.
+COMPLEXITIES = (Expectation(correlation), Expectation(loss_correlation))
+
+_SUBJECTS = {
+    "risk": risk,
+    "excess_risk": excess,
+    "test_gap": gap,
+    "test_abs_gap": sympy.Abs(gap),
+    "gap": max_gap,
+    "hinge_gap": max_gap,
+    "logistic_gap": max_gap,
+    "gibbs_gap": gibbs_gap,
+    "growth": growth(N),
+    "rad_abs": Expectation(abs_correlation),
+}
+
+
+def subject(setting: Setting) -> sympy.Expr:
+    """The quantity that a setting bounds. One that no lemma speaks of goes by its key."""
+    key = setting.quantity.key
+    return _subjects(setting.assumptions).get(key, Random(key, real=True))
+
+
+def quantity_key(expr: sympy.Expr, assumptions: Iterable[Assumption]) -> str | None:
+    return next((key for key, term in _subjects(assumptions).items() if term == expr), None)
+
+
+def _subjects(assumptions: Iterable[Assumption]) -> dict[str, sympy.Expr]:
+    """Where the loss is Lipschitz, the complexity that is bounded is that of the loss class."""
+    of_loss = any(assumption.key == "lipschitz_loss" for assumption in assumptions)
+    return _SUBJECTS | {"rad": Expectation(loss_correlation if of_loss else correlation)}

@@ -1,0 +1,1 @@
+"""Convex learning and nearest neighbours."""

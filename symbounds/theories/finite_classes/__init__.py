@@ -1,0 +1,1 @@
+"""Finite classes: Occam's razor, and conjunctions."""

@@ -1,0 +1,20 @@
+"""Lemmas about one example."""
+
+from symbounds.derivation.lemma import Lemma, form, tail, u
+from symbounds.expr.trees import at_least, at_most
+from symbounds.symbols import D
+from symbounds.theories import publications
+from symbounds.theories.common import terms
+
+# fmt: off
+LEMMAS = (
+    Lemma("one_example", "chance on one example", publications.DAUME, (
+        form(terms.bad_passes(u), "<=", 1 - u, "zero_one_loss", at_most(u, 1)),
+        form(terms.literal_passes(u), "<=", 1 - u, "", at_most(u, 1)),
+    )),
+    Lemma("bad_literal", "each error is due to a kept literal", publications.DAUME, (
+        form(tail(terms.risk, u), "<=", terms.some_literal_survives(u / (2 * D)),
+             "conjunction_target elimination zero_one_loss", at_least(u, 0, strict=True)),
+    )),
+)
+# fmt: on

@@ -1,0 +1,1 @@
+"""Rademacher complexity, and the bounds that follow from it."""

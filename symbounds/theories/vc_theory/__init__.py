@@ -1,0 +1,1 @@
+"""VC theory: growth functions, dimensions, margins, and no free lunch."""

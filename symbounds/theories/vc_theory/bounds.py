@@ -1,0 +1,178 @@
+"""VC theory: growth functions, dimensions, margins, and no free lunch."""
+
+from sympy import E, Min, ceiling, floor, log
+
+from symbounds.expr.trees import at_least, substitute
+from symbounds.functions import binomial_sum
+from symbounds.model.setting import Quantity, Risk, Sense, Setting, Side
+from symbounds.symbols import D, H, N, R, d, delta, gamma
+from symbounds.theories import publications
+from symbounds.theories.common.settings import (
+    ABS_GAP,
+    CONSISTENT,
+    GAP,
+    IID,
+    RISK,
+    VC_CLASS,
+    VC_DIMENSION,
+    VECTOR_COUNT,
+    ZERO_ONE_LOSS,
+    assume,
+    entry,
+    sqrt,
+)
+
+_TAKES_DIMENSION = (("d", VC_DIMENSION),)
+_ASSUMPTIONS = (IID, VC_CLASS, ZERO_ONE_LOSS)
+_GROWTH = Setting(
+    Quantity(
+        "growth",
+        "the number of ways that the class labels the sample",
+        parameter="growth",
+        kinds=(VECTOR_COUNT,),
+    ),
+    Sense.ALWAYS,
+    (VC_CLASS,),
+    accepts=_TAKES_DIMENSION,
+)
+_DIMENSION = Quantity("vc_dimension", "the VC dimension", parameter="d", kinds=(VC_DIMENSION,))
+_IN_BALL = assume("ball_inputs", "The inputs lie in the Euclidean ball of radius {}.", R)
+_MARGIN = Setting(
+    Quantity("margin_gap", "the 0-1 risk minus the rate of margin errors", Risk.OFFSET, trivial=1),
+    Sense.PROBABILITY,
+    (
+        IID,
+        _IN_BALL,
+        assume("homogeneous_halfspaces", "The classifiers are halfspaces through the origin."),
+        assume(
+            "fixed_margin",
+            "The training loss is the share of examples with margin below {}, fixed in advance.",
+            gamma,
+        ),
+    ),
+)
+_VC = sqrt((d * (log(2 * N / d) + 1) + log(4 / delta)) / N)
+_MARGIN_DIMENSION = Min(D, ceiling(4 * R**2 / gamma**2))
+_ANY_SIZE = "vc_two_sided holds for every N."
+
+vc = entry(
+    "vc",
+    "VC bound",
+    Setting(GAP, Sense.PROBABILITY, _ASSUMPTIONS, accepts=_TAKES_DIMENSION),
+    _VC,
+    publications.DAUME,
+    at_least(2 * N, d),
+    elsewhere=_ANY_SIZE,
+)
+sauer_shelah = entry(
+    "sauer_shelah",
+    "Sauer-Shelah lemma",
+    _GROWTH,
+    (E * N / d) ** d,
+    publications.BUBECK,
+    at_least(N, d),
+    elsewhere="sauer_shelah_sum holds for every N.",
+)
+sauer_shelah_sum = entry(
+    "sauer_shelah_sum",
+    "Sauer-Shelah lemma, exact form",
+    _GROWTH,
+    binomial_sum(N, d),
+    publications.SAUER,
+)
+finite_vc = entry(
+    "finite_vc",
+    "VC dimension of a finite class",
+    Setting(
+        _DIMENSION,
+        Sense.ALWAYS,
+        (assume("finite_class", "The class has at most {} hypotheses, fixed in advance.", H),),
+    ),
+    floor(log(H) / log(2)),
+    publications.BUBECK,
+)
+halfspace_vc = entry(
+    "halfspace_vc",
+    "VC dimension of halfspaces",
+    Setting(
+        _DIMENSION,
+        Sense.ALWAYS,
+        (assume("halfspaces", "The classifiers are affine halfspaces in {} dimensions.", D),),
+    ),
+    D + 1,
+    publications.DAUME,
+)
+margin_vc = entry(
+    "margin_vc",
+    "Points shattered with a margin",
+    Setting(
+        Quantity(
+            "margin_dimension",
+            "the largest number of points shattered with the margin",
+            parameter="d",
+        ),
+        Sense.ALWAYS,
+        (
+            _IN_BALL,
+            assume(
+                "margin_halfspaces",
+                "The classifiers are affine halfspaces in {} dimensions, with every point at "
+                "least {} from the boundary.",
+                D,
+                gamma,
+            ),
+        ),
+    ),
+    Min(D, ceiling(R**2 / gamma**2)) + 1,
+    publications.HUSH_SCOVEL,
+    elsewhere="It is no class's VC dimension; for the risk, use svm_vc or svm_margin.",
+)
+svm_vc = entry(
+    "svm_vc",
+    "VC bound for a margin classifier",
+    _MARGIN,
+    substitute(_VC, {"d": _MARGIN_DIMENSION}),
+    publications.DAUME,
+    at_least(2 * N, _MARGIN_DIMENSION),
+    elsewhere="svm_margin holds for every N.",
+)
+svm_margin = entry(
+    "svm_margin",
+    "Margin bound",
+    _MARGIN,
+    2 * R / (gamma * sqrt(N)) + sqrt(log(1 / delta) / (2 * N)),
+    publications.FOUNDATIONS_OF_ML,
+)
+vc_realizable = entry(
+    "vc_realizable",
+    "Realizable VC bound",
+    Setting(RISK, Sense.PROBABILITY, (*_ASSUMPTIONS, CONSISTENT), accepts=_TAKES_DIMENSION),
+    2 * (d * log(2 * E * N / d) / log(2) + log(2 / delta) / log(2)) / N,
+    publications.BLUMER,
+    at_least(N, d),
+    elsewhere="vc_two_sided holds for every N and training loss.",
+)
+vc_two_sided = entry(
+    "vc_two_sided",
+    "Two-sided VC bound",
+    Setting(ABS_GAP, Sense.PROBABILITY, _ASSUMPTIONS, accepts=_TAKES_DIMENSION),
+    sqrt(8 * log(4 * ((2 * N) ** d + 1) / delta) / N),
+    publications.LEARNING_FROM_DATA,
+)
+no_free_lunch = entry(
+    "no_free_lunch",
+    "No free lunch",
+    Setting(
+        Quantity("worst_risk", "the risk of every learner on its worst target", Risk.EQUAL, 0),
+        Sense.EXPECTATION,
+        (
+            IID,
+            assume("shattered_support", "The inputs are uniform on {} shattered points.", d),
+            ZERO_ONE_LOSS,
+        ),
+        Side.LOWER,
+    ),
+    (1 - 1 / d) ** N / 2,
+    publications.UNDERSTANDING_ML,
+    elsewhere="For a sample size that suffices, use vc_realizable.",
+)
