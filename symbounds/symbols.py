@@ -9,6 +9,7 @@ True
 """
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 import sympy
 
@@ -38,6 +39,15 @@ class Parameter:
         if self.may_be_zero:
             return sympy.Symbol(self.name, nonnegative=True)
         return sympy.Symbol(self.name, positive=True)
+
+    @property
+    def typical_value(self) -> Fraction:
+        t = {"N": 10**6, "growth": 10**6, "delta": Fraction(1, 20), "epsilon": Fraction(1, 10)}
+        if self.whole:
+            return Fraction(t.get(self.name, 10))
+        if self.may_be_zero:
+            return Fraction(1, 100)
+        return Fraction(t.get(self.name, 2 if self.capacity else Fraction(1, 3)))
 
     @property
     def least(self) -> int:

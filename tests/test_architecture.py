@@ -50,7 +50,8 @@ def test_imports_run_one_way():
 PUBLIC = {
     "symbounds": """Bound BoundError Derivation Setting Solution bounds check compare crossovers
         dominates errata lemmas plot prove""",
-    "symbounds.functions": "binomial_cdf binomial_sum kl kl_inverse",
+    "symbounds.functions": """binomial_cdf binomial_sum erf erfc factorial hypergeometric_cdf kl
+        kl_inverse kl_inverse_lower normal_cdf normal_quantile""",
     "symbounds.testing": "assert_consistent",
     "symbounds.symbols": """A B D H KL L N N0 R beta c d delta epsilon errors gamma growth k mu rad
         rad_abs risk sample_variance train_loss variance""",

@@ -10,18 +10,12 @@ from functools import reduce
 import sympy
 from sympy import Add, Expr, Mul, S, log
 
-from symbounds.algebra.build import (
-    elementary,
-    logarithm,
-    raised,
-    shows,
-    typically_negative,
-)
-from symbounds.algebra.patience import limited_questions
+from symbounds.algebra.build import elementary, logarithm, raised
 from symbounds.algebra.relaxation import relax
+from symbounds.algebra.workspace import typically_negative, workspace
 from symbounds.errors import BoundError
-from symbounds.expr.trees import definedness
-from symbounds.functions.symbolic import base_and_exponent
+from symbounds.expr.function import definedness
+from symbounds.expr.powers import base_and_exponent
 from symbounds.notation.write.glyphs import Notation
 from symbounds.notation.write.latex import latex
 from symbounds.notation.write.text import text
@@ -65,19 +59,19 @@ class Rate:
         return f"${self.latex()}$"
 
 
-@limited_questions()
 def big_o(
     expr: Expr, facts: Facts, parameter: Callable[[str], Parameter] = parameter, lower: bool = False
 ) -> Rate:
     """The rate of a sum or product of powers and logarithms, or of a Lambert W solution."""
-    expr = elementary(expr, facts)
-    if expr.has(sympy.LambertW):
-        expr = relax(expr, True, facts)
-    limit = _Limit(facts.plus(*definedness(expr)), parameter)
-    sign, order = limit.order(expr)
-    if sign < 0:
-        raise BoundError(f"{text(expr)} is negative in the limit, so it has no rate.")
-    return Rate(_written(order), limit.regime(expr), _written(limit.without_logs(order)), lower)
+    with workspace(facts):
+        expr = elementary(expr, facts)
+        if expr.has(sympy.LambertW):  # Its bracket is tight within a constant factor.
+            expr = relax(expr, True, facts)
+        limit = _Limit(facts.plus(*definedness(expr)), parameter)
+        sign, order = limit.order(expr)
+        if sign < 0:
+            raise BoundError(f"{text(expr)} is negative in the limit, so it has no rate.")
+        return Rate(_written(order), limit.regime(expr), _written(limit.without_logs(order)), lower)
 
 
 @dataclass
@@ -109,7 +103,7 @@ class _Limit:
                 return 1 if value > 0 else -1, frozenset([_ONE])
             if expr == 0:
                 return 1, frozenset()
-        elif expr.is_Symbol and (expr.is_nonnegative or shows(self.facts, expr)):
+        elif expr.is_Symbol and (expr.is_nonnegative or self.facts.shows_positive(expr)):
             return 1, _alone(expr)
         elif expr.is_Add:
             return self.of_sum(expr)
@@ -133,10 +127,9 @@ class _Limit:
         sides = {s: [m for sign, order in parts if sign == s for m in order] for s in (1, -1)}
         if sign := self.winner(sides):
             return sign, self.leading(sides[sign])
-        if all(power.exp.is_Rational for power in expr.atoms(sympy.Pow)):
-            for sign in (1, -1):
-                if shows(self.facts, sign * expr):
-                    return sign, _alone(sign * expr)
+        is_algebraic = all(power.exp.is_Rational for power in expr.atoms(sympy.Pow))
+        if is_algebraic and (known := self.facts.sign(expr)):
+            return known, _alone(known * expr)
         moving = {sign: [self.moving(m) for m in side] for sign, side in sides.items()}
         if sign := self.winner(moving):
             return sign, self.leading(sides[sign])
@@ -200,7 +193,7 @@ class _Limit:
         pairs = sorted(monomial, key=lambda pair: sympy.default_sort_key(pair[0]))
         growing = [pair for pair in pairs if self.trend(pair[0]) * pair[1] > 0]
         others = [pair for pair in pairs if pair not in growing]
-        if len(others) == 1 and others[0][0].is_Pow and shows(self.facts, _mul(others) - 1):
+        if len(others) == 1 and others[0][0].is_Pow and self.facts.shows_positive(_mul(others) - 1):
             yield from self.order(logarithm(_mul(others), self.facts))[1]
         elif others:
             # A ratio such as N/d stays whole. It takes what grows, or else what shrinks.

@@ -1,44 +1,22 @@
 """Take SymPy trees apart and put them together, in readable forms and with no number expanded."""
 
 from collections.abc import Mapping
-from fractions import Fraction
 
 import sympy
 from sympy import Add, Expr, Mul, S
 
-from symbounds.algebra.patience import ask
-from symbounds.expr.products import power
+from symbounds.algebra.workspace import typically_negative
+from symbounds.expr.function import find_record
+from symbounds.expr.powers import base_and_exponent, held_power
+from symbounds.expr.products import fast_power
 from symbounds.expr.products import product as multiplied
-from symbounds.expr.trees import Inequality, at_least, build, names_in
-from symbounds.functions.symbolic import base_and_exponent, binomial_cdf, held_power, kl, kl_inverse
-from symbounds.numeric.probes import enclose
+from symbounds.expr.trees import Constructor, build, has_minus, rewrite, substitute
 from symbounds.prover.facts import Facts
-from symbounds.symbols import parameter
 
 #: A power up to this is written as a factor; a higher one stays in its exponent or logarithm.
 SMALL_POWER = 4
 
 _NO_FACTS = Facts()
-_TYPICAL: dict[str, int | Fraction] = {
-    "N": 10**6,
-    "growth": 10**6,
-    "delta": Fraction(1, 20),
-    "epsilon": Fraction(1, 10),
-}
-
-
-def _typical_value(name: str) -> int | Fraction:
-    known = parameter(name)
-    if known.whole:
-        return _TYPICAL.get(name, 10)
-    if known.may_be_zero:
-        return Fraction(1, 100)
-    return _TYPICAL.get(name, 2 if known.capacity else Fraction(1, 3))
-
-
-def typically_negative(expr: Expr) -> bool:
-    """The sign at ordinary values. It chooses between valid forms, and never proves anything."""
-    return bool(enclose(expr, {name: _typical_value(name) for name in names_in(expr)}) < 0)
 
 
 def split(expr: Expr, symbol: Expr, head: type[Add | Mul]) -> tuple[Expr, list[Expr]]:
@@ -72,7 +50,7 @@ def raised(base: Expr, exponent: Expr) -> Expr:
     if base.is_Rational and base.p == 1 and exponent.could_extract_minus_sign():
         return raised(1 / base, -exponent)
     if not exponent.is_Rational:
-        return power(base, exponent)
+        return fast_power(base, exponent)
     result = build(sympy.Pow, base, exponent)
     # SymPy writes the tenth root of 1/80 as 2**(3/5)*5**(9/10)/10.
     if exponent.q > 2 and base.is_positive and result.is_Mul and _has_surd(result):
@@ -97,10 +75,6 @@ def product(first: Expr, second: Expr) -> Expr:
 
 def quotient(top: Expr, bottom: Expr) -> Expr:
     return product(top, raised(bottom, S.NegativeOne))
-
-
-def has_minus(term: Expr) -> bool:
-    return bool(term.as_coeff_Mul()[0] < 0)
 
 
 def exponential(argument: Expr) -> Expr:
@@ -146,50 +120,44 @@ def logarithm(argument: Expr, facts: Facts = _NO_FACTS) -> Expr:
 
 def _has_logarithm(base: Expr, exponent: Expr, facts: Facts) -> bool:
     """Whether the base of a positive power is positive: not so in (-1)**2 and 0**0."""
-    return bool(exponent.is_noninteger) or shows(facts, base, strict=not exponent.is_nonzero)
+    return bool(exponent.is_noninteger) or facts.shows_positive(
+        base, strict=not exponent.is_nonzero
+    )
 
 
 def _is_tower(factor: Expr) -> bool:
     return not is_small(base_and_exponent(factor)[1])
 
 
+def readably(head: Constructor, *arguments: Expr) -> Expr:
+    """As ``trees.build``, but roots, exponentials and logarithms keep their readable forms."""
+    if head in (sympy.exp, sympy.log):
+        return exponential(*arguments) if head is sympy.exp else logarithm(*arguments)
+    return raised(*arguments) if head in (sympy.Pow, held_power) else build(head, *arguments)
+
+
 def with_values(expr: Expr, values: Mapping[str, Expr]) -> Expr:
-    """As ``trees.substitute``, but roots, exponentials and logarithms keep their readable forms."""
-    if expr.is_Symbol:
-        return values.get(expr.name, expr)
-    arguments = tuple(with_values(argument, values) for argument in expr.args)
-    if arguments == expr.args:
-        return expr
-    if isinstance(expr, sympy.exp):
-        return exponential(*arguments)
-    if isinstance(expr, sympy.log):
-        return logarithm(*arguments)
-    if expr.is_Pow or isinstance(expr, held_power):
-        return raised(*arguments)
-    return build(expr.func, *arguments)
+    return substitute(expr, values, readably)
 
 
 def elementary(expr: Expr, facts: Facts) -> Expr:
-    """With no power tower in a logarithm, and special functions written out at a loss of 0."""
-    arguments = tuple(elementary(argument, facts) for argument in expr.args)
-    if isinstance(expr, sympy.log) and any(map(_is_tower, Mul.make_args(arguments[0]))):
-        return logarithm(arguments[0], facts)
-    if arguments and arguments[0] == 0:
-        if isinstance(expr, kl):
-            return -sympy.log(1 - arguments[1])
-        if isinstance(expr, kl_inverse):
-            return 1 - exponential(-arguments[1])
-        if isinstance(expr, binomial_cdf) and is_whole(arguments[1], facts.whole):
-            return raised(1 - arguments[2], arguments[1])
-    return expr if arguments == expr.args else build(expr.func, *arguments)
+    """With no power tower in a logarithm, and functions written out in their special cases."""
 
+    def written_out(part: Expr) -> Expr | None:
+        record = find_record(part.func, len(part.args))
+        if not (isinstance(part, sympy.log) or (record and record.special_cases)):
+            return None
+        arguments = tuple(elementary(argument, facts) for argument in part.args)
+        if isinstance(part, sympy.log) and any(map(_is_tower, Mul.make_args(arguments[0]))):
+            return logarithm(arguments[0], facts)
+        values = record.values_of(arguments) if record else {}
+        for case in record.cases if record else ():
+            is_met = values[case.argument.name] == substitute(case.equals, values)
+            if is_met and all(is_whole(values[count.name], facts.whole) for count in case.whole):
+                return with_values(case.value, values)
+        return part if arguments == part.args else build(part.func, *arguments)
 
-def positive(margin: Expr, strict: bool) -> Inequality:
-    """``margin > 0`` or ``margin >= 0``, with each term on the side where it has no minus sign."""
-    terms = Add.make_args(margin)
-    small = Add(*(-term for term in terms if has_minus(term)))
-    large = Add(*(term for term in terms if not has_minus(term)))
-    return Inequality(small, large, strict, flipped=bool(small.is_number))
+    return rewrite(expr, written_out)
 
 
 def without_denominators(parts: list[Expr]) -> list[Expr]:
@@ -201,25 +169,3 @@ def without_denominators(parts: list[Expr]) -> list[Expr]:
                 below[base] = max(below.get(base, 0), -exponent)
     factor = Mul(*(base**exponent for base, exponent in below.items()))
     return [Add(*(term * factor for term in Add.make_args(part))) for part in parts]
-
-
-def shows(facts: Facts, margin: Expr, strict: bool = False) -> bool:
-    """Whether the margin is known to be at least 0, or above 0."""
-    return _by_parts(facts, margin, strict) or ask(facts, positive(margin, strict))
-
-
-def _by_parts(facts: Facts, expr: Expr, strict: bool) -> bool:
-    """Most signs follow from those of the parts, at a tenth of the cost of a proof."""
-    if expr.is_Atom:
-        return bool(expr.is_positive if strict else expr.is_nonnegative)
-    if expr.is_Add:
-        signs = (_by_parts(facts, term, strict=False) for term in expr.args)
-        if any(map(has_minus, expr.args)) or not all(signs):
-            return False
-        return not strict or any(_by_parts(facts, term, strict) for term in expr.args)
-    if expr.is_Mul:
-        return all(_by_parts(facts, factor, strict) for factor in expr.args)
-    if isinstance(expr, sympy.log):
-        return ask(facts, at_least(expr.args[0], 1, strict))
-    base, exponent = base_and_exponent(expr)
-    return base is not expr and _by_parts(facts, base, strict or not exponent.is_positive)

@@ -9,7 +9,6 @@ from sympy import Add, Expr, Mul, S
 
 from symbounds.algebra.build import (
     exponential,
-    has_minus,
     logarithm,
     product,
     quotient,
@@ -20,8 +19,9 @@ from symbounds.algebra.build import (
 from symbounds.algebra.goals import Goal, NoClosedForm
 from symbounds.algebra.power_log_terms import Reader, kernels
 from symbounds.algebra.simplification import collect_logs, distributed
+from symbounds.expr.powers import base_and_exponent
 from symbounds.expr.products import product as multiplied
-from symbounds.functions.symbolic import base_and_exponent
+from symbounds.expr.trees import has_minus
 
 _MOST_OCCURRENCES = 32
 
@@ -100,12 +100,18 @@ def _quadratic(goal: Goal, u: Expr, a: Expr, b: Expr, c: Expr) -> list[Goal]:
     discriminant = product(half, half) - a * c
     root = sympy.sqrt(discriminant)
     # Of the two ways to write a root, take the one in which nothing cancels.
-    adds = goal.shows(half, strict=True) or (goal.shows(half) and goal.shows(-c, strict=True))
+    adds = goal.facts.shows_positive(half, strict=True) or (
+        goal.facts.shows_positive(half) and goal.facts.shows_positive(-c, strict=True)
+    )
     high = quotient(-c, half + root) if adds else quotient(root - half, a)
-    low = quotient(c, root - half) if goal.shows(-half, strict=True) else quotient(-half - root, a)
-    if goal.shows(-c):
+    low = (
+        quotient(c, root - half)
+        if goal.facts.shows_positive(-half, strict=True)
+        else quotient(-half - root, a)
+    )
+    if goal.facts.shows_positive(-c):
         goal.know(discriminant)
-        if goal.shows(u, strict=True):
+        if goal.facts.shows_positive(u, strict=True):
             goal.know(high)
             return [goal.to(u, high)]
     goal.require(discriminant)

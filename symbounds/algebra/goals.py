@@ -5,15 +5,10 @@ from dataclasses import dataclass, replace
 import sympy
 from sympy import Expr, Mul, S
 
-from symbounds.algebra.build import (
-    positive,
-    quotient,
-    shows,
-    typically_negative,
-    without_denominators,
-)
-from symbounds.expr.trees import Inequality
-from symbounds.functions.symbolic import base_and_exponent
+from symbounds.algebra.build import quotient, without_denominators
+from symbounds.algebra.workspace import typically_negative
+from symbounds.expr.inequality import Inequality, positive
+from symbounds.expr.powers import base_and_exponent
 from symbounds.prover.facts import Facts
 
 
@@ -52,18 +47,14 @@ class Goal:
         """
         lower, upper = self.to(expr, low, flip=True), self.to(expr, high)
         for side in sides:
-            if self.shows(side):
+            if self.facts.shows_positive(side):
                 return [upper]
-            if self.shows(-side):
+            if self.facts.shows_positive(-side):
                 return [lower]
         for goal in (lower, upper):
             goal.necessary &= not self.at_least
             goal.sufficient &= self.at_least
         return [lower, upper]
-
-    def shows(self, margin: Expr, strict: bool = False) -> bool:
-        """Whether the margin is known to be at least 0, or above 0."""
-        return shows(self.facts, margin, strict)
 
     def know(self, margin: Expr, strict: bool = False) -> None:
         """Record a consequence of what is assumed already."""
@@ -71,13 +62,13 @@ class Goal:
 
     def require(self, margin: Expr, strict: bool = False) -> None:
         """Go on under the condition that the margin is at least 0, or above 0."""
-        if self.shows(margin, strict):
+        if self.facts.shows_positive(margin, strict):
             return
         margin = self._essence(margin)
-        if self.shows(margin, strict):
+        if self.facts.shows_positive(margin, strict):
             return
         in_doubt = margin.is_number or typically_negative(margin)
-        if in_doubt and self.shows(-margin, not strict):
+        if in_doubt and self.facts.shows_positive(-margin, not strict):
             raise NoClosedForm
         self.assumed += (positive(margin, strict),)
         self.know(margin, strict)
@@ -91,11 +82,10 @@ class Goal:
             return self.sign(base) if exponent % 2 else abs(self.sign(base))
         if isinstance(expr, sympy.LambertW):
             return self.sign(expr.args[0])
-        for sign in (1, -1):
-            if self.shows(sign * expr, strict=True):
-                return sign
-        sign = -1 if self.shows(-expr) else 1
-        if sign > 0 and not self.shows(expr) and typically_negative(expr):
+        if sign := self.facts.sign(expr, strict=True):
+            return sign
+        sign = -1 if self.facts.shows_positive(-expr) else 1
+        if sign > 0 and not self.facts.shows_positive(expr) and typically_negative(expr):
             sign = -1
         self.require(sign * expr, strict=True)
         return sign
@@ -104,9 +94,9 @@ class Goal:
         """A shorter expression of the same sign."""
         sign, open_factors = 1, [] if margin.is_Mul else [margin]
         for factor in margin.args if margin.is_Mul else ():
-            if self.shows(factor, strict=True):
+            if self.facts.shows_positive(factor, strict=True):
                 continue
-            if self.shows(-factor, strict=True):
+            if self.facts.shows_positive(-factor, strict=True):
                 sign = -sign
             else:
                 open_factors.append(factor)
@@ -114,8 +104,8 @@ class Goal:
         if isinstance(rest, sympy.log):
             return sign * (rest.args[0] - 1)
         base, exponent = base_and_exponent(rest)
-        is_root = not exponent.is_Integer and self.shows(exponent, strict=True)
-        if isinstance(rest, sympy.LambertW) or (is_root and self.shows(base)):
+        is_root = not exponent.is_Integer and self.facts.shows_positive(exponent, strict=True)
+        if isinstance(rest, sympy.LambertW) or (is_root and self.facts.shows_positive(base)):
             return self._essence(sign * rest.args[0])
         [cleared] = without_denominators([rest]) if rest.as_coeff_Add()[0] else [rest]
         return sign * cleared

@@ -4,26 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import sympy
-from sympy import Add, Expr, Mul, S
+from sympy import Add, Expr, Mul
 
-from symbounds.algebra.build import (
-    exponential,
-    has_minus,
-    is_whole,
-    logarithm,
-    raised,
-    split,
-)
-from symbounds.algebra.goals import Goal, NoClosedForm
+from symbounds.algebra.build import exponential, is_whole, logarithm, raised, split
+from symbounds.algebra.goals import Goal
+from symbounds.expr.function import record_of
+from symbounds.expr.powers import base_and_exponent, held_power
 from symbounds.expr.products import product as multiplied
-from symbounds.functions.symbolic import base_and_exponent, held_power, kl, kl_inverse
+from symbounds.expr.trees import has_minus
 
 
 def invert(goal: Goal) -> list[Goal]:
     """One goal for each edge of the region, in rising order of what is left."""
-    if goal.expr.func not in _INVERSES:
-        raise NoClosedForm
-    return _INVERSES[goal.expr.func](goal)
+    return _INVERSES.get(goal.expr.func, _by_record)(goal)
 
 
 def _sum(goal: Goal) -> list[Goal]:
@@ -51,7 +44,7 @@ def _power(goal: Goal) -> list[Goal]:
         return [goal.divided(exponent, logarithm(base), logarithm(goal.bound, goal.facts))]
     if has_minus(exponent):
         return _product(goal)
-    if exponent.is_odd and goal.shows(-goal.bound):
+    if exponent.is_odd and goal.facts.shows_positive(-goal.bound):
         return [goal.to(base, -raised(-goal.bound, 1 / exponent))]
     falls = goal.sign(exponent) < 0
     goal.require(goal.bound, strict=falls)
@@ -100,26 +93,22 @@ def _extreme(goal: Goal) -> list[Goal]:
     return [goal.to(inner, goal.bound)]
 
 
-def _kl(goal: Goal) -> list[Goal]:
-    q, p = goal.expr.args
-    if q.has(goal.unknown):
-        raise NoClosedForm
-    goal.require(goal.bound)
-    low, high = 1 - kl_inverse(1 - q, goal.bound), kl_inverse(q, goal.bound)
-    edges = goal.edges(p, low, high, p - q)
+def _by_record(goal: Goal) -> list[Goal]:
+    """One branch of the inverse; or two, of a function that falls and then rises."""
+    record, arguments = record_of(goal.expr), goal.expr.args
+    place = next(place for place, part in enumerate(arguments) if part.has(goal.unknown))
+    branches = record.inverse(goal.bound, *arguments)[place] if record.inverse else ()
+    if len(branches) == 2 and record.monotone:
+        side = record.monotone(*arguments)[place].rises
+        edges = goal.edges(arguments[place], *(branch.argument for branch in branches), side)
+    else:
+        edges = [goal.to(arguments[place], each.argument, not each.rises) for each in branches]
     for edge in edges:
-        edge.require(1 - q if edge.bound == high else q, strict=True)
+        branch = next(branch for branch in branches if branch.argument == edge.bound)
+        for need in branch.needs:
+            edge.require(need.margin, need.strict)
+        edge.facts = edge.facts.plus(*branch.gives)
     return edges
-
-
-def _kl_inverse(goal: Goal) -> list[Goal]:
-    q, budget = goal.expr.args
-    if q.has(goal.unknown):
-        raise NoClosedForm
-    goal.require(goal.bound - q, strict=True)
-    goal.require(S.One - goal.bound, strict=True)
-    goal.know(kl(q, goal.bound), strict=True)
-    return [goal.to(budget, kl(q, goal.bound))]
 
 
 _INVERSES: dict[type, Callable[[Goal], list[Goal]]] = {
@@ -134,6 +123,4 @@ _INVERSES: dict[type, Callable[[Goal], list[Goal]]] = {
     sympy.ceiling: _rounding,
     sympy.Min: _extreme,
     sympy.Max: _extreme,
-    kl: _kl,
-    kl_inverse: _kl_inverse,
 }

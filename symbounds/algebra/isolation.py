@@ -9,13 +9,14 @@ from dataclasses import dataclass, replace
 import sympy
 from sympy import Expr
 
-from symbounds.algebra.build import elementary, is_whole, typically_negative
+from symbounds.algebra.build import elementary, is_whole
 from symbounds.algebra.collect import collect
 from symbounds.algebra.goals import Goal, NoClosedForm
 from symbounds.algebra.invert import invert, needs_every_argument
-from symbounds.algebra.patience import ask, limited_questions
+from symbounds.algebra.workspace import typically_negative, workspace
 from symbounds.errors import BoundError
-from symbounds.expr.trees import Inequality, definedness
+from symbounds.expr.function import definedness
+from symbounds.expr.inequality import Inequality
 from symbounds.prover.facts import Facts
 
 #: Squaring and clearing denominators could otherwise go round for ever.
@@ -48,29 +49,29 @@ class Isolated:
         return not self.exact
 
 
-@limited_questions()
 def isolate(condition: Inequality, name: str, facts: Facts, *, large: bool) -> Isolated | None:
     """The closed form for one name, or None. Of two edges, ``large`` picks the larger."""
-    margin = condition.margin
-    unknown = next((symbol for symbol in margin.free_symbols if symbol.name == name), None)
-    if unknown is None:
-        return None
-    goal = Goal(unknown, facts, margin, strict=condition.strict)
-    try:
-        _require_definedness(goal, condition)
-        goal.expr = elementary(margin, goal.facts)
-        return _finish(_Isolator(large).solve(goal))
-    except (NoClosedForm, BoundError):
-        return None
+    with workspace(facts):
+        margin = condition.margin
+        unknown = next((symbol for symbol in margin.free_symbols if symbol.name == name), None)
+        if unknown is None:
+            return None
+        goal = Goal(unknown, facts, margin, strict=condition.strict)
+        try:
+            _require_definedness(goal, condition)
+            goal.expr = elementary(margin, goal.facts)
+            return _finish(_Isolator(large).solve(goal))
+        except (NoClosedForm, BoundError):
+            return None
 
 
 def _require_definedness(goal: Goal, condition: Inequality) -> None:
     for need in (*definedness(condition.small), *definedness(condition.large)):
         is_divisor = isinstance(need.large, sympy.Abs) and need.strict
-        if is_divisor and goal.shows(need.large.args[0], strict=True):
+        if is_divisor and goal.facts.shows_positive(need.large.args[0], strict=True):
             continue
-        if is_divisor and goal.shows(need.large.args[0]):
-            known = ask(goal.facts, need)
+        if is_divisor and goal.facts.shows_positive(need.large.args[0]):
+            known = goal.facts.shows(need)
             (goal.know if known else goal.require)(need.large.args[0], strict=True)
         elif is_divisor and goal.unknown.name not in need.names:
             goal.sign(need.large.args[0])

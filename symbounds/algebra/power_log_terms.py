@@ -8,7 +8,7 @@ from sympy import Add, Expr, Mul, S
 
 from symbounds.algebra.build import exponential, logarithm, raised, split
 from symbounds.algebra.goals import Goal, NoClosedForm
-from symbounds.functions.symbolic import base_and_exponent
+from symbounds.expr.powers import base_and_exponent
 
 #: The coefficient of each pair of exponents (p, q).
 Terms = dict[tuple[Expr, Expr], Expr]

@@ -12,17 +12,15 @@ from sympy import Add, Expr, Mul
 from symbounds.algebra.build import (
     elementary,
     exponential,
-    has_minus,
     is_small,
     is_whole,
     logarithm,
     product,
-    raised,
-    shows,
+    readably,
 )
-from symbounds.algebra.patience import has_time, limited_questions
-from symbounds.expr.trees import build
-from symbounds.functions.symbolic import held_power
+from symbounds.algebra.workspace import workspace
+from symbounds.budget import has_work
+from symbounds.expr.trees import has_minus, rewrite
 from symbounds.prover.facts import Facts
 
 #: Limits on a rational function that is factored: terms when multiplied out, and their letters.
@@ -31,10 +29,10 @@ _MOST_LETTERS = 6
 _MOST_BITS = 64
 
 
-@limited_questions()
 def simplify(expr: Expr, facts: Facts) -> Expr:
     """An equal expression with its logarithms collected and no power tower inside them."""
-    return _simplified(elementary(expr, facts), facts)
+    with workspace(facts):
+        return _simplified(elementary(expr, facts), facts)
 
 
 def _simplified(expr: Expr, facts: Facts) -> Expr:
@@ -55,12 +53,10 @@ def _simplified(expr: Expr, facts: Facts) -> Expr:
     if isinstance(expr, sympy.floor | sympy.ceiling) and is_whole(first, facts.whole):
         return first
     if isinstance(expr, sympy.Abs):
-        return next((side for side in (first, -first) if shows(facts, side)), sympy.Abs(first))
+        return side * first if (side := facts.sign(first)) else sympy.Abs(first)
     if tuple(arguments) == expr.args:
         return expr
-    if expr.is_Pow or isinstance(expr, held_power):
-        return raised(*arguments)
-    return build(expr.func, *arguments)
+    return readably(expr.func, *arguments)
 
 
 def _extreme(head: type, arguments: list[Expr], facts: Facts) -> Expr:
@@ -68,8 +64,8 @@ def _extreme(head: type, arguments: list[Expr], facts: Facts) -> Expr:
     sign = 1 if head is sympy.Min else -1
     kept = list(dict.fromkeys(arguments))
     for loser in tuple(kept):
-        rivals = (other for other in kept if other != loser and has_time())
-        if any(shows(facts, sign * (loser - other)) for other in rivals):
+        rivals = (other for other in kept if other != loser and has_work())
+        if any(facts.shows_positive(sign * (loser - other)) for other in rivals):
             kept.remove(loser)
     return head(*kept, evaluate=False)
 
@@ -84,9 +80,9 @@ def _factored(expr: Expr) -> Expr:
     """Factored as a rational function of all its other parts, if that is a short one."""
     letters: dict[Expr, Expr] = {}
     masked, terms = _mask(expr, letters)
-    if terms > _MOST_TERMS or len(letters) > _MOST_LETTERS or not has_time():
+    if terms > _MOST_TERMS or len(letters) > _MOST_LETTERS or not has_work():
         return expr
-    return _unmask(sympy.factor(masked), {letter: part for part, letter in letters.items()})
+    return rewrite(sympy.factor(masked), {letter: part for part, letter in letters.items()}.get)
 
 
 def _mask(expr: Expr, letters: dict[Expr, Expr]) -> tuple[Expr, int]:
@@ -100,12 +96,6 @@ def _mask(expr: Expr, letters: dict[Expr, Expr]) -> tuple[Expr, int]:
         base, size = _mask(expr.base, letters)
         return base**expr.exp, min(size, _MOST_TERMS + 1) ** abs(int(expr.exp))
     return letters.setdefault(expr, sympy.Symbol(f"x{len(letters)}")), 1
-
-
-def _unmask(expr: Expr, parts: dict[Expr, Expr]) -> Expr:
-    if expr.is_Atom:
-        return parts.get(expr, expr)
-    return build(expr.func, *(_unmask(argument, parts) for argument in expr.args))
 
 
 def _mentions(expr: Expr) -> int:

@@ -14,8 +14,8 @@ from symbounds.comparison.candidates import Candidate, differences
 from symbounds.comparison.dominance import ClosedForm, has_one_edge, pair, unshown, verdict_on
 from symbounds.comparison.orders import Point, Span, Stretch, sampled, split, turns
 from symbounds.errors import BoundError
-from symbounds.expr.trees import Inequality, at_least, definedness
-from symbounds.functions import binomial_cdf, binomial_sum, kl, kl_inverse
+from symbounds.expr.function import definedness, is_costly
+from symbounds.expr.inequality import Inequality, at_least
 from symbounds.numeric.balls import ball
 from symbounds.numeric.lattices import Lattice, Reals, Wholes
 from symbounds.numeric.precision import Precision, to_mpf
@@ -26,8 +26,6 @@ from symbounds.solving.values import as_sympy, read_value, shown
 
 #: Where nothing can be proved, points are tried from 1/_WINDOW to _WINDOW.
 _WINDOW = 10**12
-#: With these, proofs keep to that window too, since extreme arguments take them too long.
-_SLOW = (kl, kl_inverse, binomial_cdf, binomial_sum)
 
 
 class Crossovers(list[Any]):
@@ -96,7 +94,8 @@ class Race:
         if between is None:
             window = self._span((as_sympy(1) / _WINDOW, _WINDOW))
             window = (lattice.first if isinstance(lattice, Wholes) else window[0], window[1])
-            is_slow = any(plan.frame.condition.margin.has(*_SLOW) for plan in self._plans)
+            # Proofs on costly functions keep to the window too.
+            is_slow = any(is_costly(plan.frame.condition.margin) for plan in self._plans)
             whole = window if is_slow else (lattice.first, lattice.last)
         else:
             whole = window = self._span(between)

@@ -14,7 +14,8 @@ from symbounds.comparison.candidates import (
     share_values,
 )
 from symbounds.errors import BoundError
-from symbounds.expr.trees import Inequality, definedness
+from symbounds.expr.function import definedness
+from symbounds.expr.inequality import Inequality
 from symbounds.model.setting import Side
 from symbounds.notation.read import parse
 from symbounds.notation.write.text import text

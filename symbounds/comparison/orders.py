@@ -3,10 +3,10 @@
 import math
 from collections import deque
 from collections.abc import Callable, Mapping
-from time import thread_time
 from typing import Any, NamedTuple
 
-from symbounds.expr.trees import Inequality
+from symbounds.budget import allowance, has_work
+from symbounds.expr.inequality import Inequality
 from symbounds.numeric.branch_and_bound import BranchAndBound, Run, joined
 from symbounds.numeric.exact import Undecided
 from symbounds.numeric.lattices import Lattice, Wholes
@@ -16,8 +16,8 @@ Span = tuple[int, int]
 
 #: Stretches looked at in one proof, and points tried where there is no proof.
 _STRETCHES, _SAMPLES = 600, 400
-#: The backstop on each stage of sampling, for bounds that are slow to solve.
-_MOST_SECONDS = 2.0
+#: The work of each stage of sampling, for bounds that are slow to solve.
+_WORK = 200_000
 
 
 class Stretch(NamedTuple):
@@ -74,40 +74,45 @@ def sampled(
         return [(a, b) for a, b in ((lo, index), (index, hi)) if b - a > 1]
 
     starts, ends = {lo for lo, _ in spans}, {hi for _, hi in spans}
-    deadline = thread_time() + _MOST_SECONDS
-    while waiting and len(points) < _SAMPLES and thread_time() < deadline:
-        waiting += divide(*waiting.popleft())
+    with allowance(_WORK, raises=False):
+        while waiting and len(points) < _SAMPLES and has_work():
+            waiting += divide(*waiting.popleft())
 
     # A close pair of crossovers hides where the values come nearest, so those places are refined.
-    gaps, deadline = set(waiting), thread_time() + _MOST_SECONDS
-    while thread_time() < deadline and len(points) < 3 * _SAMPLES:
-        order = sorted(points)
-        dips = [
-            (points[middle].gap, gap)
-            for left, middle, right in zip(order, order[1:], order[2:], strict=False)
-            if points[left].order == points[middle].order == points[right].order != 0
-            and points[middle].gap < min(points[left].gap, points[right].gap) * (1 - 1e-9)
-            for gap in ((left, middle), (middle, right))
-            if gap in gaps
-        ]
-        if not dips:
-            break
-        for _, gap in sorted(dips)[:8]:
-            gaps = gaps - {gap} | set(divide(*gap))
+    gaps = set(waiting)
+    with allowance(_WORK, raises=False):
+        while has_work() and len(points) < 3 * _SAMPLES and (dips := _dips(points, gaps)):
+            for gap in dips[:8]:
+                gaps = gaps - {gap} | set(divide(*gap))
     chart = [Stretch(index, index, point.order) for index, point in points.items()]
     return chart, [(lo + 1, hi - 1) for lo, hi in gaps]
 
 
+def _dips(points: Mapping[int, Point], gaps: set[Span]) -> list[Span]:
+    """The gaps beside each point at which the two values come nearest, the nearest first."""
+    order = sorted(points)
+    dips = [
+        (points[middle].gap, gap)
+        for left, middle, right in zip(order, order[1:], order[2:], strict=False)
+        if points[left].order == points[middle].order == points[right].order != 0
+        and points[middle].gap < min(points[left].gap, points[right].gap) * (1 - 1e-9)
+        for gap in ((left, middle), (middle, right))
+        if gap in gaps
+    ]
+    return [gap for _, gap in sorted(dips)]
+
+
+@allowance(2 * _WORK, raises=False)
 def turns(
     at: Callable[[int], Point], chart: list[Stretch]
 ) -> tuple[list[int], list[int], int | None]:
-    """The orders in turn, the index at which each later one begins, and where time ran out."""
+    """The orders in turn, the index at which each later one begins, and where work ran out."""
     orders: list[int] = []
     indices: list[int] = []
-    before, deadline = 0, thread_time() + 2 * _MOST_SECONDS
+    before = 0
     for lo, hi, order in chart:
         if order and orders and order != orders[-1]:
-            if lo - before > 1 and thread_time() > deadline:
+            if lo - before > 1 and not has_work():
                 return orders, indices, before
             while lo - before > 1:
                 middle = (before + lo) // 2

@@ -15,7 +15,8 @@ from symbounds.composition.substitution import (
     with_domains,
 )
 from symbounds.errors import BoundError
-from symbounds.expr.trees import definedness, names_in, substitute
+from symbounds.expr.function import definedness
+from symbounds.expr.trees import names_in, substitute
 from symbounds.model.setting import Risk, Sense, Side
 from symbounds.model.statement import Statement
 from symbounds.prover.monotone import direction

@@ -6,7 +6,9 @@ from dataclasses import replace
 import sympy
 
 from symbounds.errors import BoundError
-from symbounds.expr.trees import Inequality, at_least, definedness, names_in, substitute
+from symbounds.expr.function import definedness
+from symbounds.expr.inequality import Inequality, at_least
+from symbounds.expr.trees import names_in, substitute
 from symbounds.model.setting import Risk
 from symbounds.model.statement import Statement
 from symbounds.prover.facts import Facts, limits_of

@@ -9,7 +9,8 @@ from symbounds.derivation.display import show
 from symbounds.derivation.lemma import Lemma
 from symbounds.errors import BoundError
 from symbounds.expr.binders import SumOverSteps, has_free_index
-from symbounds.expr.trees import Inequality, names_in
+from symbounds.expr.inequality import Inequality
+from symbounds.expr.trees import names_in
 from symbounds.model.setting import Assumption, Setting
 
 #: Each relation, and the sign of the move from one line to the next.

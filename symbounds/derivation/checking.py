@@ -21,7 +21,9 @@ from symbounds.expr.binders import (
     swap,
     t,
 )
-from symbounds.expr.trees import Inequality, at_least, at_most, definedness, names_in, substitute
+from symbounds.expr.function import definedness
+from symbounds.expr.inequality import Inequality, at_least, at_most
+from symbounds.expr.trees import names_in, substitute
 from symbounds.prover.facts import Facts
 from symbounds.prover.monotone import direction
 from symbounds.prover.prover import decide, decide_equation

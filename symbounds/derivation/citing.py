@@ -22,7 +22,8 @@ from symbounds.expr.binders import (
     split,
     swap,
 )
-from symbounds.expr.trees import Inequality, at_least, names_in, substitute
+from symbounds.expr.inequality import Inequality, at_least
+from symbounds.expr.trees import names_in, substitute
 from symbounds.model.setting import Assumption, Sense, Side
 from symbounds.model.statement import Statement
 from symbounds.prover.facts import Facts

@@ -18,7 +18,8 @@ from symbounds.expr.binders import (
     has_terms,
     outer_terms,
 )
-from symbounds.expr.trees import Inequality, at_most, names_in, substitute
+from symbounds.expr.inequality import Inequality, at_most
+from symbounds.expr.trees import names_in, substitute
 from symbounds.model.setting import Assumption, Quantity, Sense, Setting, Side
 from symbounds.model.statement import Statement
 from symbounds.symbols import PARAMETERS, delta, epsilon, parameter

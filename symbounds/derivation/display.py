@@ -14,7 +14,7 @@ from symbounds.expr.binders import (
     SumOverSteps,
     WorstHypothesis,
 )
-from symbounds.expr.trees import Inequality
+from symbounds.expr.inequality import Inequality
 from symbounds.notation.write import nodes
 from symbounds.notation.write.glyphs import Notation
 from symbounds.notation.write.latex import Typesetter

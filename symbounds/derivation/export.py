@@ -11,7 +11,8 @@ from symbounds.derivation.concluding import is_harmless, premises
 from symbounds.derivation.display import TermTypesetter, meanings, show
 from symbounds.escaping import escape, escape_markdown
 from symbounds.expr.binders import Expectation
-from symbounds.expr.trees import Inequality, names_in
+from symbounds.expr.inequality import Inequality
+from symbounds.expr.trees import names_in
 from symbounds.model.source import Source
 from symbounds.notation.write.glyphs import Notation
 from symbounds.notation.write.latex import SIGNS

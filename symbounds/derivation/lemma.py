@@ -9,7 +9,7 @@ from symbounds.derivation.display import TermTypesetter, meanings, show
 from symbounds.errors import BoundError
 from symbounds.escaping import escape_markdown
 from symbounds.expr.binders import Probability, Random
-from symbounds.expr.trees import Inequality
+from symbounds.expr.inequality import Inequality
 from symbounds.model.setting import Assumption
 from symbounds.model.source import Source
 from symbounds.notation.write.tables import ShownAsTable, Table

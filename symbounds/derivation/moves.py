@@ -18,7 +18,8 @@ from symbounds.expr.binders import (
     swap,
     t,
 )
-from symbounds.expr.trees import Inequality, at_least, at_most, names_in, substitute
+from symbounds.expr.inequality import Inequality, at_least, at_most
+from symbounds.expr.trees import names_in, substitute
 from symbounds.prover.facts import Facts
 from symbounds.symbols import PARAMETERS, N
 from symbounds.theories.common.terms import eta

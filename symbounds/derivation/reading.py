@@ -18,7 +18,8 @@ from symbounds.expr.binders import (
     SumOverSteps,
     WorstHypothesis,
 )
-from symbounds.expr.trees import Inequality, substitute
+from symbounds.expr.inequality import Inequality
+from symbounds.expr.trees import substitute
 from symbounds.notation.read import Parsed, parse
 from symbounds.notation.read.glyphs import is_latex
 from symbounds.symbols import PARAMETERS, SPELLINGS, N

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 import sympy
 from sympy.core.function import AppliedUndef
 
-from symbounds.expr.trees import build
+from symbounds.expr.trees import rewrite
 from symbounds.symbols import N
 
 #: The index of sum_t.
@@ -119,12 +119,8 @@ def swap(
     expr: sympy.Expr, parts: Mapping[sympy.Expr, sympy.Expr], *, inside: bool = True
 ) -> sympy.Expr:
     """Replace parts, all at once. Without ``inside``, what lies inside a term stays."""
-    if expr in parts:
-        return parts[expr]
-    if not inside and isinstance(expr, Operator | AppliedUndef):
-        return expr
-    arguments = tuple(swap(argument, parts, inside=inside) for argument in expr.args)
-    return expr if arguments == expr.args else build(expr.func, *arguments)
+    closed = () if inside else (Operator, AppliedUndef)
+    return rewrite(expr, lambda part: parts.get(part, part if isinstance(part, closed) else None))
 
 
 def has_free_index(expr: sympy.Expr) -> bool:

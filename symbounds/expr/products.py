@@ -9,8 +9,8 @@ import sympy
 from sympy import S
 
 from symbounds.errors import BoundError
+from symbounds.expr.powers import held_power
 from symbounds.expr.trees import build
-from symbounds.functions.symbolic import held_power
 
 #: Past this, a number in an exponent can make SymPy work out a long power on the side.
 _SMALL = 1000
@@ -49,7 +49,7 @@ def _has_numeric_base(factor: sympy.Expr) -> bool:
     return bool(factor.is_Number or (factor.is_Pow and factor.base.is_Number))
 
 
-def power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
+def fast_power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
     if not exponent.is_Rational:
         return _general_power(base, exponent)
     if exponent not in (0, 1) and not base.is_number:
@@ -63,9 +63,9 @@ def power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
         if base.is_Symbol or base.is_Add or isinstance(base, sympy.log):
             return sympy.Pow(base, exponent, evaluate=False)
         if base.is_Pow and (exponent.is_Integer or is_plainly_positive(base.base)):
-            return power(base.base, product(base.exp, exponent))
+            return fast_power(base.base, product(base.exp, exponent))
         if base.is_Mul and exponent.is_Integer:
-            return product(*(power(factor, exponent) for factor in base.args))
+            return product(*(fast_power(factor, exponent) for factor in base.args))
         if base.is_Mul and base.as_coeff_Mul()[0].is_positive:
             return _root_of_product(base, exponent)
     return build(sympy.Pow, base, exponent)
@@ -75,7 +75,7 @@ def _general_power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
     """SymPy would multiply out (2**N)**(10**9/N), 3**(10**9*log(2)/log(3)) and 2**(N + 10**9)."""
     inner, first = base.as_base_exp()
     if first != 1 and not base.is_Rational and inner.is_positive:
-        return power(inner, first * exponent)
+        return fast_power(inner, first * exponent)
     has_large = any(abs(part.p) > _SMALL * part.q for part in exponent.atoms(sympy.Rational))
     if has_large and base is not S.Exp1 and base.is_positive:
         if exponent.is_number:
@@ -88,11 +88,11 @@ def _general_power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
 
 def _root_of_product(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
     plain, rest = sympy.sift(base.args, lambda part: is_plainly_positive(part, True), binary=True)
-    roots = [power(factor, exponent) for factor in plain]
+    roots = [fast_power(factor, exponent) for factor in plain]
     if len(rest) > 1:
         roots.append(sympy.Pow(product(*rest), exponent, evaluate=False))
     elif rest:
-        roots.append(power(rest[0], exponent))
+        roots.append(fast_power(rest[0], exponent))
     return product(*roots)
 
 

@@ -1,77 +1,20 @@
 """Build and inspect SymPy trees without setting off SymPy's costly or lossy evaluation."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from typing import TypeAlias
 
 import sympy
 from sympy import S
 
 from symbounds.errors import BoundError
-from symbounds.functions.symbolic import (
-    binomial,
-    binomial_cdf,
-    binomial_sum,
-    exponential,
-    held_power,
-    kl,
-    kl_inverse,
-    power,
-)
+from symbounds.expr.powers import exponential, held_power, power
 
 #: A number lies between 10**-MAX_MAGNITUDE and 10**MAX_MAGNITUDE, or is 0.
 MAX_MAGNITUDE = 10**15
 
-
-@dataclass(frozen=True)
-class Inequality:
-    """``small <= large``. SymPy's own would collapse to a truth value when rebuilt or pickled."""
-
-    small: sympy.Expr
-    large: sympy.Expr
-    strict: bool = False
-    #: Written with the larger side first.
-    flipped: bool = False
-
-    @staticmethod
-    def of(relation: sympy.Rel) -> "Inequality":
-        strict = relation.rel_op in ("<", ">")
-        return Inequality(relation.lts, relation.gts, strict, relation.rel_op[0] == ">")
-
-    @property
-    def relation(self) -> sympy.Rel:
-        equal = "" if self.strict else "="
-        if self.flipped:
-            return sympy.Rel(self.large, self.small, ">" + equal, evaluate=False)
-        return sympy.Rel(self.small, self.large, "<" + equal, evaluate=False)
-
-    @property
-    def margin(self) -> sympy.Expr:
-        """Nonnegative where the inequality holds (positive, if it is strict)."""
-        return self.large - self.small
-
-    @property
-    def cases(self) -> tuple["Inequality", ...]:
-        """Itself; but u != 0, which is written |u| > 0, is the two cases u > 0 and u < 0."""
-        if not (self.strict and self.small == 0 and isinstance(self.large, sympy.Abs)):
-            return (self,)
-        return at_least(self.large.args[0], 0, True), at_most(self.large.args[0], 0, True)
-
-    @property
-    def names(self) -> frozenset[str]:
-        return names_in(self.small) | names_in(self.large)
-
-    def substitute(self, values: Mapping[str, sympy.Expr]) -> "Inequality":
-        return replace(
-            self, small=substitute(self.small, values), large=substitute(self.large, values)
-        )
-
-
-def at_least(large: sympy.Expr, small: sympy.Expr | int, strict: bool = False) -> Inequality:
-    return Inequality(S(small), large, strict, flipped=True)
-
-
-def at_most(small: sympy.Expr, large: sympy.Expr | int, strict: bool = False) -> Inequality:
-    return Inequality(small, S(large), strict)
+Constructor: TypeAlias = Callable[..., sympy.Expr]
+#: For each function whose own evaluation may never end, what builds it. The records fill this in.
+GUARDED_CONSTRUCTORS: dict[Constructor, Constructor] = {}
 
 
 def names_in(expr: sympy.Basic) -> frozenset[str]:
@@ -79,13 +22,13 @@ def names_in(expr: sympy.Basic) -> frozenset[str]:
 
 
 def build(head: Callable[..., sympy.Expr], *arguments: sympy.Expr) -> sympy.Expr:
-    """``head(*arguments)``, with large powers and binomials of numbers held unevaluated."""
+    """``head(*arguments)``, with large powers and counts held unevaluated."""
     if head in (sympy.Pow, held_power, sympy.exp):
         base, exponent = (S.Exp1, *arguments) if head is sympy.exp else arguments
         _refuse_tower(base, exponent)
         return exponential(exponent) if base is S.Exp1 else power(base, exponent)
-    if isinstance(head, type) and issubclass(head, sympy.binomial):
-        return binomial(*arguments)
+    if head in GUARDED_CONSTRUCTORS:
+        return GUARDED_CONSTRUCTORS[head](*arguments)
     if head is sympy.log and isinstance(arguments[0], held_power):
         base, exponent = arguments[0].args
         return exponent * build(sympy.log, base)
@@ -136,54 +79,29 @@ def _refuse_tower(base: sympy.Expr, exponent: sympy.Expr) -> None:
         )
 
 
-def substitute(expr: sympy.Expr, values: Mapping[str, sympy.Expr]) -> sympy.Expr:
-    """Replace symbols by name, all at once."""
-    if expr.is_Symbol:
-        return values.get(expr.name, expr)
-    arguments = tuple(substitute(argument, values) for argument in expr.args)
-    return expr if arguments == expr.args else build(expr.func, *arguments)
+def unevaluated(head: Constructor, *arguments: sympy.Expr) -> sympy.Expr:
+    """``head(*arguments)`` as it stands, so that no condition of definedness is lost."""
+    return head(*arguments, evaluate=False)
 
 
-def conditions_of(head: object, *arguments: sympy.Expr) -> Iterator[Inequality]:
-    """What one operation asks of its arguments for a real result."""
-    first = arguments[0]
-    if head is sympy.log:
-        yield at_least(first, 0, strict=True)
-    elif head is sympy.Pow:
-        exponent = arguments[1]
-        if not exponent.is_Integer:
-            yield at_least(first, 0, strict=not exponent.is_nonnegative)
-        elif exponent < 0:
-            yield at_least(sympy.Abs(first, evaluate=False), 0, strict=True)
-    elif head is sympy.LambertW:
-        yield at_least(first, -sympy.exp(-1))
-        if len(arguments) > 1:
-            yield at_most(first, 0, strict=True)
-    elif head in (kl, kl_inverse, binomial_cdf):
-        probabilities = {kl: arguments, kl_inverse: arguments[:1], binomial_cdf: arguments[2:]}
-        for probability in probabilities[head]:
-            yield from (at_least(probability, 0), at_most(probability, 1))
-        if head is not kl:
-            yield at_least(arguments[1], 0)
-    elif head is binomial_sum:
-        yield at_least(first, 0)
-    elif isinstance(head, type) and issubclass(head, sympy.binomial):
-        yield from (at_least(arguments[1], 0), at_least(first, arguments[1]))
+def rewrite(
+    expr: sympy.Expr,
+    replacement: Callable[[sympy.Expr], sympy.Expr | None],
+    rebuild: Constructor = build,
+) -> sympy.Expr:
+    """Replace the outermost parts that have a replacement, all at once, and rebuild the rest."""
+    if (replaced := replacement(expr)) is not None:
+        return replaced
+    arguments = tuple(rewrite(argument, replacement, rebuild) for argument in expr.args)
+    return expr if arguments == expr.args else rebuild(expr.func, *arguments)
 
 
-def is_lenient(head: object, *arguments: sympy.Expr) -> bool:
-    """Whether the operation has values beyond its conditions, as 0**x and binomial(1, 2) do."""
-    if head is sympy.Pow:
-        return not arguments[1].is_Rational
-    return isinstance(head, type) and issubclass(head, sympy.binomial)
+def substitute(
+    expr: sympy.Expr, values: Mapping[str, sympy.Expr], rebuild: Constructor = build
+) -> sympy.Expr:
+    """Replace symbols by name."""
+    return rewrite(expr, lambda part: values.get(part.name) if part.is_Symbol else None, rebuild)
 
 
-def definedness(expr: sympy.Expr) -> tuple[Inequality, ...]:
-    """Conditions under which the expression is real, innermost first. u != 0 is |u| > 0."""
-    found = (
-        condition
-        for node in sympy.postorder_traversal(expr)
-        if node.args
-        for condition in conditions_of(node.func, *node.args)
-    )
-    return tuple(dict.fromkeys(found))
+def has_minus(term: sympy.Expr) -> bool:
+    return bool(term.as_coeff_Mul()[0] < 0)

@@ -7,6 +7,16 @@ They work under ``diff``, ``evalf``, ``latex`` and ``lambdify``, and in typed fo
 0.3783915488
 """
 
-from symbounds.functions.symbolic import binomial_cdf, binomial_sum, kl, kl_inverse
+from sympy import erf, erfc, factorial
 
-__all__ = ["binomial_cdf", "binomial_sum", "kl", "kl_inverse"]
+# Importing a family registers its records.
+from symbounds.functions import elementary, factorials, lambert  # noqa: F401
+from symbounds.functions.divergence import kl, kl_inverse, kl_inverse_lower
+from symbounds.functions.gaussian import normal_cdf, normal_quantile
+from symbounds.functions.hypergeometric import hypergeometric_cdf
+from symbounds.functions.tails import binomial_cdf, binomial_sum
+
+__all__ = [
+    "binomial_cdf", "binomial_sum", "erf", "erfc", "factorial", "hypergeometric_cdf", "kl",
+    "kl_inverse", "kl_inverse_lower", "normal_cdf", "normal_quantile",
+]  # fmt: skip

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import sympy
 
-from symbounds.expr.trees import Inequality, names_in
+from symbounds.expr.inequality import Inequality
+from symbounds.expr.trees import names_in
 from symbounds.model.setting import Risk, Sense, Setting, Side
 from symbounds.model.source import Source
 from symbounds.symbols import Parameter, in_reading_order, parameter

@@ -7,13 +7,13 @@ from typing import Any, TypeAlias
 import sympy
 from flint import arb, ctx
 
-from symbounds.functions import arb_forms
-from symbounds.functions.arb_forms import NAN
+from symbounds.expr.function import Function
 from symbounds.numeric.program import Arithmetic, Program, compiled
 
 #: An exact value. A float means its shortest decimal; an arb must have no radius.
 Number: TypeAlias = int | float | Fraction | sympy.Expr | arb
 
+NAN = arb.nan()
 #: Constants are kept for each precision up to this one.
 _KEPT_BITS = 1024
 
@@ -29,13 +29,6 @@ class _Balls(Arithmetic):
     ceil = staticmethod(arb.ceil)
     absolute = staticmethod(abs)
     whole_power = staticmethod(pow)
-    lambert = staticmethod(arb.lambertw)
-    kl = staticmethod(arb_forms.kl)
-    kl_inverse = staticmethod(arb_forms.kl_inverse)
-    kl_inverse_complement = staticmethod(arb_forms.kl_inverse_complement)
-    binomial = staticmethod(arb_forms.binomial)
-    binomial_sum = staticmethod(arb_forms.binomial_sum)
-    binomial_cdf = staticmethod(arb_forms.binomial_cdf)
 
     def number(self, value: Fraction) -> arb:
         return arb(value.numerator) / value.denominator
@@ -57,8 +50,9 @@ class _Balls(Arithmetic):
     def maximum(self, x: arb, y: arb) -> arb:
         return x if x >= y else y if y >= x else x.max(y)
 
-    def lambert_lower(self, log_size: arb) -> arb:
-        return (-log_size.exp()).lambertw(-1)
+    def form_of(self, record: Function) -> Callable[..., arb]:
+        assert record.arb
+        return record.arb
 
 
 BALLS = _Balls()

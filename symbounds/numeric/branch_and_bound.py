@@ -3,23 +3,24 @@
 from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from time import thread_time
 
 import sympy
 from flint import arb
 
-from symbounds.expr.trees import Inequality
+from symbounds.budget import spend
+from symbounds.expr.inequality import Inequality
 from symbounds.numeric.balls import Number, ball
-from symbounds.numeric.exact import Undecided
 from symbounds.numeric.intervals import Interval
 from symbounds.numeric.lattices import Lattice
 from symbounds.numeric.precision import Precision
 from symbounds.numeric.probes import Probe
-from symbounds.numeric.search import first_past
+from symbounds.numeric.search import decided_within, first_past
 from symbounds.numeric.slope_intervals import ENVELOPES, TRENDS, Trend
 
-#: The backstop, for a formula so long or costly that counting its evaluations is not enough.
-_MOST_SECONDS = 2.0
+#: After this much work, only the ends of a stretch are tried. That may cost as much again.
+_WORK = 200_000
+#: The work of one operation on slope intervals.
+_OPERATION = 10
 _MONOTONE_PIECES = 60
 
 
@@ -62,36 +63,34 @@ class BranchAndBound:
                 for arithmetic in (TRENDS, ENVELOPES)[: 1 + has_steps]
             ]
 
-    def chart(self, lo: int, hi: int, budget: int) -> list[Run]:
+    def chart(self, lo: int, hi: int, stretches: int) -> list[Run]:
         """Runs that cover lo to hi, in order. Wide stretches are split first."""
         if lo == self._lattice.first and self._lattice.has_zero and lo < hi:
-            return self._explore([(lo, lo), (lo + 1, hi)], budget, in_order=False)
-        return self._explore([(lo, hi)], budget, in_order=False)
+            return self._explore([(lo, lo), (lo + 1, hi)], stretches, in_order=False)
+        return self._explore([(lo, hi)], stretches, in_order=False)
 
-    def confirm(self, runs: list[Run], lo: int, hi: int, budget: int) -> list[Run]:
+    def confirm(self, runs: list[Run], lo: int, hi: int, stretches: int) -> list[Run]:
         """The same chart, after more work on what is unsure between lo and hi, from lo up."""
         doubtful = [run for run in runs if not run.sure and lo <= run.lo and run.hi <= hi]
-        better = self._explore([(run.lo, run.hi) for run in doubtful], budget, in_order=True)
+        better = self._explore([(run.lo, run.hi) for run in doubtful], stretches, in_order=True)
         return sorted([*set(runs).difference(doubtful), *better], key=lambda run: run.lo)
 
-    def _explore(self, pieces: list[tuple[int, int]], budget: int, in_order: bool) -> list[Run]:
+    def _explore(self, pieces: list[tuple[int, int]], stretches: int, in_order: bool) -> list[Run]:
         waiting, runs = deque(pieces), []
-        deadline = thread_time() + _MOST_SECONDS
-        while waiting:
-            lo, hi = waiting.popleft()
-            budget -= 1
-            if thread_time() > deadline + _MOST_SECONDS:
-                raise Undecided
-            if hi - lo < 3:
-                runs += [Run(i, i, self._holds(i)) for i in range(lo, hi + 1)]
-            elif budget < 0 or thread_time() > deadline:
-                runs += self._by_ends(lo, hi)
-            elif settled := self._settle(lo, hi):
-                runs += settled
-            else:
-                middle = min(max(self._lattice.middle(lo, hi), lo), hi - 1)
-                halves = [(lo, middle), (middle + 1, hi)]
-                waiting.extendleft(reversed(halves)) if in_order else waiting.extend(halves)
+        with decided_within(2 * _WORK) as account:
+            while waiting:
+                lo, hi = waiting.popleft()
+                stretches -= 1
+                if hi - lo < 3:
+                    runs += [Run(i, i, self._holds(i)) for i in range(lo, hi + 1)]
+                elif stretches < 0 or account.spent > _WORK:
+                    runs += self._by_ends(lo, hi)
+                elif settled := self._settle(lo, hi):
+                    runs += settled
+                else:
+                    middle = min(max(self._lattice.middle(lo, hi), lo), hi - 1)
+                    halves = [(lo, middle), (middle + 1, hi)]
+                    waiting.extendleft(reversed(halves)) if in_order else waiting.extend(halves)
         return sorted(runs, key=lambda run: run.lo)
 
     def _holds(self, index: int) -> bool:
@@ -119,6 +118,7 @@ class BranchAndBound:
         stretch = self._lattice.stretch(lo, hi)
         if not (stretch.lo > 0 or stretch.hi.is_finite()):
             return None
+        spend(_OPERATION * self._probe.program.size)
         with Precision(min(self._lattice.bits(lo), 1024) + 96):
             small, large = self._views[view](Trend.unknown(stretch))
             margin: Trend = large - small

@@ -6,12 +6,13 @@ or the bound means that floats cannot tell. Overflow and underflow must be made 
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 from flint import arb
 
-from symbounds.functions import numpy_forms
+from symbounds.expr.function import Function
 from symbounds.numeric.balls import BALLS
 from symbounds.numeric.precision import Precision
 from symbounds.numeric.program import Arithmetic, Program
@@ -19,9 +20,9 @@ from symbounds.numeric.program import Arithmetic, Program
 #: Twice the error of one correctly rounded operation.
 ROUNDING = 2.0**-52
 #: NumPy promises 4 units in the last place for its elementary functions.
-_ELEMENTARY = 5 * ROUNDING
-#: Margins for the special functions, each far above the worst that the tests find against Arb.
-_SPECIAL, _KL = 64 * ROUNDING, 4096 * ROUNDING
+ELEMENTARY = 5 * ROUNDING
+#: The unit of a special function's margin, which is far above the worst that the tests find.
+SPECIAL = 64 * ROUNDING
 #: Errors are carried to first order, which is enough below this size.
 _FIRST_ORDER = 1e-4
 #: Floats hold every whole number up to this one.
@@ -35,7 +36,7 @@ def _shared(error: Any) -> Any:
     return worst if worst < 1e-13 else error
 
 
-def _small(error: Any) -> Any:
+def first_order(error: Any) -> Any:
     if isinstance(error, np.ndarray):
         return np.where(error < _FIRST_ORDER, 1.01 * error, np.nan)
     return 1.01 * error if error < _FIRST_ORDER else np.nan
@@ -102,11 +103,11 @@ class Inexact:
         return Inexact(value, error, self._product_sign(other))
 
     def __truediv__(self, other: "Inexact") -> "Inexact":
-        error = self.error + _small(other.error) * (1 + self.error) + ROUNDING
+        error = self.error + first_order(other.error) * (1 + self.error) + ROUNDING
         return Inexact(self.value / other.value, error, self._product_sign(other))
 
 
-def _with_spread(value: Any, spread: Any, error: float) -> Inexact:
+def with_spread(value: Any, spread: Any, error: float) -> Inexact:
     """A result with this absolute error from its arguments, and a relative error of its own."""
     if np.ndim(spread) == 0:
         if spread == 0:
@@ -117,9 +118,9 @@ def _with_spread(value: Any, spread: Any, error: float) -> Inexact:
     return Inexact(value, _shared(spread / np.abs(value)) + error)
 
 
-def _unless_tiny(value: Any, error: Any) -> Inexact:
+def unless_tiny(value: Any, error: Any) -> Inexact:
     """For functions that underflow without saying so."""
-    return Inexact(value, np.where(value > _TINY, _small(error), np.nan), 1)
+    return Inexact(value, np.where(value > _TINY, first_order(error), np.nan), 1)
 
 
 class _Inexactly(Arithmetic):
@@ -131,29 +132,29 @@ class _Inexactly(Arithmetic):
         return Inexact(np.float64(np.pi), ROUNDING)
 
     def log(self, x: Inexact) -> Inexact:
-        return _with_spread(np.log(x.value), _small(x.error), _ELEMENTARY)
+        return with_spread(np.log(x.value), first_order(x.error), ELEMENTARY)
 
     def log1p(self, x: Inexact) -> Inexact:
         error = x.error if x.sign == 1 else x.error / np.minimum(1 + x.value, 1)
-        return Inexact(np.log1p(x.value), _shared(_small(error)) + _ELEMENTARY, x._sign)
+        return Inexact(np.log1p(x.value), _shared(first_order(error)) + ELEMENTARY, x._sign)
 
     def exp(self, x: Inexact) -> Inexact:
         value = x.value
         if not np.abs(value).max() < _LARGEST_EXPONENT:
             value = np.where(np.abs(value) < _LARGEST_EXPONENT, value, np.nan)
-        return Inexact(np.exp(value), _small(_shared(x.spread)) + _ELEMENTARY, 1)
+        return Inexact(np.exp(value), first_order(_shared(x.spread)) + ELEMENTARY, 1)
 
     def expm1(self, x: Inexact) -> Inexact:
         error = x.error if x.sign == -1 else _shared(x.error + x.spread)
-        return Inexact(np.expm1(x.value), _small(error) + _ELEMENTARY, x._sign)
+        return Inexact(np.expm1(x.value), first_order(error) + ELEMENTARY, x._sign)
 
     def log_add(self, x: Inexact, y: Inexact) -> Inexact:
         with np.errstate(under="ignore"):
             value = np.logaddexp(x.value, y.value)
-        return _with_spread(value, np.maximum(x.spread, y.spread) + 2 * _ELEMENTARY, ROUNDING)
+        return with_spread(value, np.maximum(x.spread, y.spread) + 2 * ELEMENTARY, ROUNDING)
 
     def sqrt(self, x: Inexact) -> Inexact:
-        return Inexact(np.sqrt(x.value), _small(x.error) / 2 + ROUNDING, 1)
+        return Inexact(np.sqrt(x.value), first_order(x.error) / 2 + ROUNDING, 1)
 
     def whole_power(self, x: Inexact, n: int) -> Inexact:
         if n == 1:
@@ -171,7 +172,7 @@ class _Inexactly(Arithmetic):
         value = np.minimum(x.value, y.value)
         if x.whole and y.whole:
             return Inexact(value, 0.0, whole=True)
-        return Inexact(value, _small(np.maximum(x.error, y.error)))
+        return Inexact(value, first_order(np.maximum(x.error, y.error)))
 
     def maximum(self, x: Inexact, y: Inexact) -> Inexact:
         return -self.minimum(-x, -y)
@@ -179,55 +180,32 @@ class _Inexactly(Arithmetic):
     def absolute(self, x: Inexact) -> Inexact:
         return Inexact(np.abs(x.value), x.error, 1, x.whole)
 
+    def form_of(self, record: Function) -> Callable[..., Inexact]:
+        return record.on_grids or partial(_at_corners, record)
+
     def floor(self, x: Inexact) -> Inexact:
         return x if x.whole else _rounded(x, np.floor)
 
     def ceil(self, x: Inexact) -> Inexact:
         return x if x.whole else _rounded(x, np.ceil)
 
-    def lambert(self, x: Inexact) -> Inexact:
-        w = numpy_forms.lambert(x.value)
-        return Inexact(w, np.where(w > -0.9, _small(10 * (x.error + _SPECIAL)), np.nan))
 
-    def lambert_lower(self, log_size: Inexact) -> Inexact:
-        w = numpy_forms.lambert_lower(log_size.value)
-        error = log_size.error + 2 * _ELEMENTARY
-        if w.max() < -2:
-            return Inexact(w, 2 * _small(error), -1)
-        return Inexact(w, _small(error * w * w / (w + 1) ** 2), -1)
-
-    def kl(self, q: Inexact, p: Inexact) -> Inexact:
-        a, b = q.value, p.value
-        in_q = np.where(a == 0, 0, a * np.abs(np.log(a / b) - np.log1p((b - a) / (1 - b))))
-        spread = in_q * (q.error + ROUNDING) + np.abs(b - a) / (1 - b) * (p.error + ROUNDING)
-        value = numpy_forms.kl(a, b)
-        return _unless_tiny(value, 2 * spread / value + _KL)
-
-    def kl_inverse(self, q: Inexact, c: Inexact) -> Inexact:
-        # It is concave and rising in both, so no relative error grows.
-        error = _small(q.error + c.error) + _SPECIAL
-        return Inexact(numpy_forms.kl_inverse(q.value, c.value), error, 1)
-
-    def log_binomial(self, n: Inexact, k: Inexact) -> Inexact:
-        error = 4 * _SPECIAL if n.whole and k.whole else np.nan
-        return Inexact(numpy_forms.log_binomial(n.value, k.value), error, 1)
-
-    def binomial(self, n: Inexact, k: Inexact) -> Inexact:
-        return self.exp(self.log_binomial(n, k))
-
-    def binomial_sum(self, n: Inexact, d: Inexact) -> Inexact:
-        n, d = self.floor(n), self.floor(d)
-        value = numpy_forms.binomial_sum(n.value, d.value)
-        if not (value * n.value >= EXACT_WHOLE).any():
-            return Inexact(value, 0.0, 1, whole=True)
-        return Inexact(value, np.where(np.isfinite(value), 2048 * ROUNDING, np.nan), 1)
-
-    def binomial_cdf(self, k: Inexact, n: Inexact, p: Inexact) -> Inexact:
-        k, n = self.floor(k), self.floor(n)
-        value = numpy_forms.binomial_cdf(k.value, n.value, p.value)
-        sensitivity = (n.value * p.value + k.value) / (1 - p.value) + 1000
-        # SciPy rounds 1 - p before it raises that to the power n.
-        return _unless_tiny(value, sensitivity * (p.error + _SPECIAL) + 4 * ROUNDING * n.value)
+def _at_corners(record: Function, *arguments: Inexact) -> Inexact:
+    """A monotone function errs by no more than it moves when its arguments are moved outwards."""
+    values, ways = [x.value for x in arguments], [each.fixed or 0 for each in record.directions]
+    if not (record.numpy and record.numpy_error and all(ways)):
+        return Inexact(sum(values) * np.nan, np.nan)
+    with np.errstate(all="ignore"):
+        moves = [
+            0 if x.whole else way * np.abs(x.value) * (x.error + 2 * ROUNDING)
+            for way, x in zip(ways, arguments, strict=True)
+        ]
+        low, value, high = (
+            record.numpy(*(x + side * move for x, move in zip(values, moves, strict=True)))
+            for side in (-1, 0, 1)
+        )
+        error = np.abs(high - low) / np.abs(value) + 3 * record.numpy_error(*values)
+        return Inexact(value, np.where(np.abs(value) > _TINY, first_order(error), np.nan))
 
 
 def _rounded(x: Inexact, rounding: Callable[[Any], Any]) -> Inexact:

@@ -5,21 +5,23 @@ and opaque calls. Equal forms are equal numbers. Forms that differ are told apar
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import sympy
 from flint import arb, fmpz
 
+from symbounds.budget import spend
+from symbounds.expr.function import Function
 from symbounds.numeric.balls import BALLS, Number, size_in_bits
-from symbounds.numeric.precision import Precision
+from symbounds.numeric.precision import Precision, work_at
 from symbounds.numeric.program import Arithmetic, compiled
 
 #: Rationals are worked out up to this many bits, and sums up to this many terms.
-_MOST_BITS, _MOST_TERMS = 400_000, 300
+EXACT_BITS, _MOST_TERMS = 400_000, 300
 _PRECISIONS = (128, 512, 2048, 8192)
 _SMALL_PRIMES = (2, 3, 5, 7, 11, 13)
 
@@ -36,8 +38,10 @@ class Undecided(Exception):
 class _Call:
     """An operation of the ball arithmetic that has no simpler form. ``absolute`` holds a base."""
 
-    operation: str
+    operation: Callable[..., arb]
     arguments: tuple["Exact", ...]
+    #: It is whole wherever its arguments are.
+    counts: bool = False
 
 
 #: An int is a prime, or a factor too large to split.
@@ -56,7 +60,7 @@ def _collect(pairs: Iterable[tuple[Any, Fraction]]) -> frozenset[tuple[Any, Frac
     return frozenset(pair for pair in totals.items() if pair[1])
 
 
-def _bits(number: Fraction) -> int:
+def fraction_bits(number: Fraction) -> int:
     return max(number.numerator.bit_length(), number.denominator.bit_length())
 
 
@@ -68,13 +72,13 @@ def _term(
     for atom, exponent in _collect(powers):
         if isinstance(atom, int):
             moved = math.floor(exponent)
-            if abs(moved) * atom.bit_length() > _MOST_BITS // 4:
+            if abs(moved) * atom.bit_length() > EXACT_BITS // 4:
                 moved = -sympy.multiplicity(atom, abs(coefficient.numerator))
                 moved += sympy.multiplicity(atom, coefficient.denominator)
             coefficient, exponent = coefficient * Fraction(atom) ** moved, exponent - moved
         if exponent:
             kept.append((atom, exponent))
-    if _bits(coefficient) > _MOST_BITS:
+    if fraction_bits(coefficient) > EXACT_BITS:
         raise Undecided
     return frozenset(kept), coefficient
 
@@ -110,7 +114,7 @@ def _ball(polynomial: _Polynomial) -> arb:
             if isinstance(atom, int):
                 base = arb(atom)
             else:
-                base = getattr(BALLS, atom.operation)(*(part.ball() for part in atom.arguments))
+                base = atom.operation(*(part.ball() for part in atom.arguments))
             product *= base if exponent == 1 else BALLS.power(base, BALLS.number(exponent))
         total += product
     return total
@@ -129,8 +133,7 @@ class Exact:
         if isinstance(value, int | float | Fraction):
             number = Fraction(float.__repr__(value) if isinstance(value, float) else value)
             return Exact(frozenset({(_NO_ATOMS, number)} if number else ()))
-        exact: Exact = compiled((value,), ()).constants(EXACT)[0]
-        return exact
+        return exact_value(value, {})
 
     @property
     def rational(self) -> Fraction | None:
@@ -163,6 +166,7 @@ class Exact:
         if (number := self.rational) is not None:
             return (number > 0) - (number < 0)
         for bits in _PRECISIONS:
+            spend(work_at(bits + least_bits, 10))
             with Precision(bits + least_bits):
                 value = self.ball()
             if value > 0 or value < 0:
@@ -185,16 +189,14 @@ class Exact:
         return Exact(_times(self.above, other.above), _times(self.below, other.below))
 
     def __truediv__(self, other: "Exact") -> "Exact":
-        _require(other.sign() != 0)
+        require(other.sign() != 0)
         if (term := other.term) is None:
             return self * Exact(other.below, other.above)
         return self * _product(((atom, -e) for atom, e in term[0]), 1 / term[1])
 
 
 def _is_whole_power(atom: int | _Call, exponent: Fraction) -> bool:
-    counts = isinstance(atom, int) or (
-        atom.operation in ("binomial", "binomial_sum") and all(x.is_whole for x in atom.arguments)
-    )
+    counts = isinstance(atom, int) or (atom.counts and all(x.is_whole for x in atom.arguments))
     return counts and exponent > 0 and exponent.denominator == 1
 
 
@@ -202,21 +204,18 @@ def _product(powers: Iterable[tuple[int | _Call, Fraction]], coefficient: Fracti
     return Exact(frozenset({_term(powers, coefficient)} if coefficient else ()))
 
 
-def _call(operation: str, *arguments: Exact) -> Exact:
-    return _product([(_Call(operation, arguments), Fraction(1))], Fraction(1))
+def opaque(operation: Callable[..., arb], *arguments: Exact, counts: bool = False) -> Exact:
+    """A call that has no simpler form, known by its Arb form."""
+    return _product([(_Call(operation, arguments, counts), Fraction(1))], Fraction(1))
 
 
-def _require(defined: bool) -> None:
+def require(defined: bool) -> None:
     if not defined:
         raise Undefined
 
 
-_ZERO, _ONE = Exact.of(0), Exact.of(1)
-_E = _Call("exp", (_ONE,))
-
-
-def _require_probability(p: Exact) -> None:
-    _require(p.sign() >= 0 and (_ONE - p).sign() >= 0)
+EXACT_ZERO, EXACT_ONE = Exact.of(0), Exact.of(1)
+_E = _Call(BALLS.exp, (EXACT_ONE,))
 
 
 def _positive_factors(x: Exact) -> list[tuple[int | _Call, Fraction]]:
@@ -225,50 +224,50 @@ def _positive_factors(x: Exact) -> list[tuple[int | _Call, Fraction]]:
         atoms = (_product([(atom, Fraction(1))], Fraction(1)) for atom, _ in term[0])
         if all(atom.sign() > 0 for atom in atoms):
             return [*term[0], *_prime_powers(term[1])]
-    return [(_Call("absolute", (x,)), Fraction(1))]
+    return [(_Call(BALLS.absolute, (x,)), Fraction(1))]
 
 
 class _Exactly(Arithmetic):
     number = staticmethod(Exact.of)
 
     def pi(self) -> Exact:
-        return _call("pi")
+        return opaque(BALLS.pi)
 
     def log(self, x: Exact) -> Exact:
-        _require(x.sign() > 0)
+        require(x.sign() > 0)
         logs = (self._log_atom(atom) * Exact.of(e) for atom, e in _positive_factors(x))
-        return sum(logs, _ZERO)
+        return sum(logs, EXACT_ZERO)
 
     def _log_atom(self, atom: int | _Call) -> Exact:
-        if isinstance(atom, _Call) and atom.operation == "exp":
+        if isinstance(atom, _Call) and atom.operation == BALLS.exp:
             return atom.arguments[0]
-        return _call("log", _product([(atom, Fraction(1))], Fraction(1)))
+        return opaque(BALLS.log, _product([(atom, Fraction(1))], Fraction(1)))
 
     def exp(self, x: Exact) -> Exact:
         if (number := x.rational) is not None:
             return _product([(_E, number)], Fraction(1))
         if x.below is not _UNIT:
-            return _call("exp", x)
-        result = _ONE
+            return opaque(BALLS.exp, x)
+        result = EXACT_ONE
         for monomial, coefficient in x.above:
             atom, exponent = next(iter(monomial)) if len(monomial) == 1 else (None, None)
-            if exponent == 1 and isinstance(atom, _Call) and atom.operation == "log":
+            if exponent == 1 and isinstance(atom, _Call) and atom.operation == BALLS.log:
                 result *= self.power(atom.arguments[0], Exact.of(coefficient))
             else:
-                call = _Call("exp", (_product(monomial, Fraction(1)),))
+                call = _Call(BALLS.exp, (_product(monomial, Fraction(1)),))
                 result *= _product([(call, coefficient)], Fraction(1))
         return result
 
     def whole_power(self, x: Exact, n: int) -> Exact:
         if x.term is not None and x.sign() > 0:
             return self.power(x, Exact.of(n))
-        return reduce(Exact.__mul__, [x] * n, _ONE)
+        return reduce(Exact.__mul__, [x] * n, EXACT_ONE)
 
     def power(self, x: Exact, y: Exact) -> Exact:
         sign, exponent = x.sign(), y.rational
         if sign == 0:
-            _require(y.sign() >= 0)
-            return _ZERO if y.sign() else _ONE
+            require(y.sign() >= 0)
+            return EXACT_ZERO if y.sign() else EXACT_ONE
         if sign < 0:
             if exponent is None or exponent.denominator > 1:
                 raise Undefined
@@ -288,18 +287,21 @@ class _Exactly(Arithmetic):
     def absolute(self, x: Exact) -> Exact:
         return self.maximum(x, -x)
 
+    def form_of(self, record: Function) -> Callable[..., Exact]:
+        return partial(_from_record, record)
+
     def floor(self, x: Exact) -> Exact:
-        return Exact.of(self._count(x))
+        return Exact.of(self.count(x))
 
     def ceil(self, x: Exact) -> Exact:
         return -self.floor(-x)
 
-    def _count(self, x: Exact) -> int:
+    def count(self, x: Exact) -> int:
         if (number := x.rational) is not None:
             return math.floor(number)
         with Precision(128):
             size = max(size_in_bits(x.ball()), 0)
-        if size > _MOST_BITS:
+        if size > EXACT_BITS:
             raise Undecided
         with Precision(size + 256):
             nearest = (x.ball() + 0.5).mid().floor().unique_fmpz() if x.ball().rad() < 0.1 else None
@@ -307,77 +309,29 @@ class _Exactly(Arithmetic):
             raise Undecided
         return int(nearest) - ((x - Exact.of(int(nearest))).sign(size) < 0)
 
-    def lambert(self, x: Exact) -> Exact:
-        edge = (x + self.exp(-_ONE)).sign()
-        _require(edge >= 0)
-        return -_ONE if edge == 0 else _ZERO if x.sign() == 0 else _call("lambert", x)
 
-    def lambert_lower(self, log_size: Exact) -> Exact:
-        edge = (log_size + _ONE).sign()
-        _require(edge <= 0)
-        return _call("lambert_lower", log_size) if edge else -_ONE
+def _from_record(record: Function, *arguments: Exact) -> Exact:
+    values = record.values_of(arguments)
+    if not record.is_lenient:
+        for condition in record.conditions:
+            require(exact_value(condition.margin, values).sign() >= condition.strict)
+    for case in record.cases:
+        is_met = exact_value(case.argument - case.equals, values).rational == 0
+        if is_met and all(values[count.name].is_whole for count in case.whole):
+            try:
+                return exact_value(case.value, values)
+            except Undefined:  # The value is infinite here, which the balls handle.
+                raise Undecided from None
+    if record.on_exact:
+        value: Exact = record.on_exact(*arguments)
+        return value
+    return opaque(BALLS.form_of(record), *arguments, counts=record.counts)
 
-    def kl(self, q: Exact, p: Exact) -> Exact:
-        _require_probability(q)
-        _require_probability(p)
-        pairs = [(a, b) for a, b in ((q, p), (_ONE - q, _ONE - p)) if a.sign()]
-        if not all(b.sign() for _, b in pairs):
-            raise Undecided  # Infinite, which the balls handle.
-        return sum((a * (self.log(a) - self.log(b)) for a, b in pairs), _ZERO)
 
-    def kl_inverse(self, q: Exact, c: Exact) -> Exact:
-        _require_probability(q)
-        _require(c.sign() >= 0)
-        if c.sign() == 0 or (_ONE - q).sign() == 0:
-            return q
-        return _ONE - (self.exp(-c) if q.sign() == 0 else _call("kl_inverse_complement", q, c))
-
-    def binomial(self, n: Exact, k: Exact) -> Exact:
-        _require(n.sign() >= 0 and k.sign() >= 0)
-        top, bottom = n.rational, k.rational
-        if top is not None and bottom is not None and top.denominator == bottom.denominator == 1:
-            if min(bottom, top - bottom) * _bits(top) <= _MOST_BITS:
-                return Exact.of(math.comb(int(top), int(bottom)))
-        else:
-            _require((n - k).sign() >= 0)
-        return _call("binomial", n, k)
-
-    def binomial_sum(self, n: Exact, d: Exact) -> Exact:
-        size, most = self._count(n), self._count(d)
-        _require(size >= 0)
-        return self._weighted_sum(most, size, Fraction(1), lambda: _call("binomial_sum", n, d))
-
-    def binomial_cdf(self, k: Exact, n: Exact, p: Exact) -> Exact:
-        heads, tosses, chance = self._count(k), self._count(n), p.rational
-        _require(tosses >= 0)
-        _require_probability(p)
-        if heads < 0 or (heads < tosses and chance == 1):
-            return _ZERO
-        if heads >= tosses or chance == 0:
-            return _ONE
-        if chance == Fraction(1, 2) and 2 * heads + 1 == tosses:
-            return p
-        opaque = _call("binomial_cdf", Exact.of(heads), Exact.of(tosses), p)
-        if chance is None:
-            return opaque
-        none = self.power(_ONE - p, Exact.of(tosses))
-        return none * self._weighted_sum(
-            heads, tosses, chance / (1 - chance), lambda: opaque / none
-        )
-
-    def _weighted_sum(self, k: int, n: int, odds: Fraction, opaque: Callable[[], Exact]) -> Exact:
-        """The sum of binomial(n, i) * odds**i for i = 0…k."""
-        if k >= n:
-            return self.power(Exact.of(1 + odds), Exact.of(n))
-        if k < 0:
-            return _ZERO
-        if k > 20_000 or k * (n.bit_length() + _bits(odds)) > _MOST_BITS:
-            return opaque()
-        total = term = odds.denominator**k
-        for i in range(1, k + 1):
-            term = term * (n - i + 1) * odds.numerator // (i * odds.denominator)
-            total += term
-        return Exact.of(Fraction(total, odds.denominator**k))
+def exact_value(expr: sympy.Expr, values: Mapping[str, Exact]) -> Exact:
+    program = compiled((expr,), tuple(values))
+    value: Exact = program.bind(EXACT, program.constants(EXACT))(*values.values())()[0]
+    return value
 
 
 EXACT = _Exactly()

@@ -7,19 +7,18 @@ from typing import Any
 
 import numpy as np
 import sympy
+from numpy.typing import ArrayLike, NDArray
 
-from symbounds.functions import numpy_forms
+from symbounds.expr.function import Function
 from symbounds.numeric.balls import BALLS
 from symbounds.numeric.precision import Precision
 from symbounds.numeric.program import Arithmetic, Program, compiled
 
+Floats = NDArray[np.float64]
 
-def _scalar_lambert_lower(log_size: float) -> float:
-    above = -log_size - 1
-    u = 1 + min(math.sqrt(2 * above) + above / 1.5, above + math.log(above + 2.2) + 0.4)
-    for _ in range(3):
-        u -= (u - math.log(u) + log_size) * u / (u - 1)
-    return -u
+
+def as_floats(*arguments: ArrayLike) -> list[Floats]:
+    return [np.asarray(argument, dtype=np.float64) for argument in arguments]
 
 
 class _Floats(Arithmetic):
@@ -28,8 +27,13 @@ class _Floats(Arithmetic):
     def __init__(self, module: ModuleType, **others: Callable[..., Any]) -> None:
         elementary = ("log", "log1p", "exp", "expm1", "sqrt", "floor", "ceil")
         vars(self).update({name: getattr(module, name) for name in elementary})
-        vars(self).update({name: getattr(numpy_forms, name) for name in numpy_forms.__all__})
         vars(self).update(others, absolute=abs, whole_power=pow)
+        self._on_scalars = module is math
+
+    def form_of(self, record: Function) -> Callable[..., Any]:
+        if self._on_scalars and record.on_scalars:
+            return record.on_scalars
+        return record.numpy or (lambda *arguments: sum(arguments) * np.nan)
 
 
 ARRAYS = _Floats(
@@ -48,7 +52,6 @@ SCALARS = _Floats(
     log_add=lambda x, y: max(x, y) + math.log1p(math.exp(-abs(x - y))),
     minimum=min,
     maximum=max,
-    lambert_lower=_scalar_lambert_lower,
 )
 
 
@@ -63,12 +66,12 @@ def on_floats(program: Program, arithmetic: Arithmetic = ARRAYS) -> Callable[...
     return bound
 
 
-def as_function(expr: sympy.Expr, names: Sequence[str]) -> Callable[..., numpy_forms.Floats]:
+def as_function(expr: sympy.Expr, names: Sequence[str]) -> Callable[..., Floats]:
     """The formula on arrays, one for each name. It is NaN where undefined."""
     fix = on_floats(compiled((expr,), tuple(names)))
 
-    def function(*values: Any) -> numpy_forms.Floats:
-        arrays = [np.asarray(value, dtype=np.float64) for value in values]
+    def function(*values: Any) -> Floats:
+        arrays = as_floats(*values)
         with np.errstate(all="ignore"):
             return np.asarray(fix(*arrays)()[0] + np.zeros(np.broadcast(0, *arrays).shape))
 

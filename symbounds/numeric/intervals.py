@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache, partial
 
 import sympy
 from flint import arb
 
+from symbounds.expr.function import VALUE, Function
+from symbounds.expr.inequality import Inequality
 from symbounds.numeric.balls import BALLS, Number, ball
 from symbounds.numeric.precision import Precision
 from symbounds.numeric.program import Arithmetic, compiled
@@ -18,13 +21,13 @@ _MINUS_INF = arb.neg_inf()
 _HUGE = arb((1, 120))
 
 
-def _below(x: arb) -> arb:
+def lower_end(x: arb) -> arb:
     if x.is_finite():
         return x if x.is_exact() else x.lower()
     return x if x == INF else _MINUS_INF
 
 
-def _above(x: arb) -> arb:
+def upper_end(x: arb) -> arb:
     if x.is_finite():
         return x if x.is_exact() else x.upper()
     return x if x == _MINUS_INF else INF
@@ -45,7 +48,7 @@ class Interval:
 
     @staticmethod
     def around(lo: arb, hi: arb | None = None, defined: bool = True) -> "Interval":
-        return Interval(_below(lo), _above(lo if hi is None else hi), defined)
+        return Interval(lower_end(lo), upper_end(lo if hi is None else hi), defined)
 
     @staticmethod
     def between(lo: Number | None, hi: Number | None, bits: int = 128) -> "Interval":
@@ -61,21 +64,21 @@ class Interval:
 
     def __add__(self, other: "Interval") -> "Interval":
         defined = self.defined and other.defined
-        return Interval(_below(self.lo + other.lo), _above(self.hi + other.hi), defined)
+        return Interval(lower_end(self.lo + other.lo), upper_end(self.hi + other.hi), defined)
 
     def __neg__(self) -> "Interval":
-        return Interval(_below(-self.hi), _above(-self.lo), self.defined)
+        return Interval(lower_end(-self.hi), upper_end(-self.lo), self.defined)
 
     def __sub__(self, other: "Interval") -> "Interval":
         defined = self.defined and other.defined
-        return Interval(_below(self.lo - other.hi), _above(self.hi - other.lo), defined)
+        return Interval(lower_end(self.lo - other.hi), upper_end(self.hi - other.lo), defined)
 
     def __mul__(self, other: "Interval") -> "Interval":
         defined = self.defined and other.defined
         if self.lo >= 0 and other.lo >= 0:
             return Interval.around(_times(self.lo, other.lo), _times(self.hi, other.hi), defined)
         corners = [_times(a, b) for a in (self.lo, self.hi) for b in (other.lo, other.hi)]
-        return Interval(min(map(_below, corners)), max(map(_above, corners)), defined)
+        return Interval(min(map(lower_end, corners)), max(map(upper_end, corners)), defined)
 
     def __truediv__(self, other: "Interval") -> "Interval":
         return self * other.reciprocal()
@@ -151,7 +154,7 @@ class _Intervals(Arithmetic):
         return _monotone(lambda end: end**n if end.is_finite() else end, [x])
 
     def power(self, x: Interval, y: Interval) -> Interval:
-        if x.lo < 0 and not _above(y.hi.floor()) < y.lo:
+        if x.lo < 0 and not upper_end(y.hi.floor()) < y.lo:
             return UNDEFINED  # A negative base has real powers at whole exponents.
         base = x.within(ZERO, strict=not y.lo >= 0)
         value = self.exp(y * self.log(base))
@@ -169,48 +172,52 @@ class _Intervals(Arithmetic):
     def absolute(self, x: Interval) -> Interval:
         return self.maximum(x, -x).clip(ZERO)
 
+    def form_of(self, record: Function) -> Callable[..., Interval]:
+        return partial(_from_record, record)
+
     def floor(self, x: Interval) -> Interval:
         return _monotone(arb.floor, [x])
 
     def ceil(self, x: Interval) -> Interval:
         return _monotone(arb.ceil, [x])
 
-    def lambert(self, x: Interval) -> Interval:
-        value = _monotone(arb.lambertw, [x]).clip(-ONE)
-        return Interval(value.lo, value.hi, x.defined and x.lo > -(-ONE).exp())
 
-    def lambert_lower(self, log_size: Interval) -> Interval:
-        inside = log_size.within(_MINUS_INF, -ONE)
-        return _monotone(BALLS.lambert_lower, [inside]).clip(hi=-ONE)
+def _from_record(record: Function, *arguments: Interval) -> Interval:
+    """A function's values, from its domain, its directions and its image."""
+    box, defined = record.values_of(arguments), all(x.defined for x in arguments)
+    for condition in record.conditions:
+        small, large = (_side(side, box) for side in (condition.small, condition.large))
+        defined &= small.hi < large.lo if condition.strict else small.hi <= large.lo
+        _narrow(box, condition)
+    inside, ways = list(box.values()), [direction.fixed for direction in record.directions]
+    if record.on_intervals:
+        value = record.on_intervals(*inside)
+    elif record.arb and all(ways):
+        ends = [(x.lo, x.hi)[:: way or 1] for x, way in zip(inside, ways, strict=True)]
+        value = Interval.around(*(record.arb(*corner) for corner in zip(*ends, strict=True)))
+    else:
+        value = LINE
+    box[VALUE.name] = value
+    for limit in (limit for limit, *where in record.limits if not where):
+        _narrow(box, limit)
+    return replace(box[VALUE.name], defined=defined and value.defined)
 
-    def kl(self, q: Interval, p: Interval) -> Interval:
-        q, p = q.within(ZERO, ONE), p.within(ZERO, ONE)
-        # It grows as the two move apart.
-        far, near = BALLS.kl(q.lo, p.hi), BALLS.kl(q.hi, p.lo)
-        least = near if q.hi < p.lo else far if p.hi < q.lo else ZERO
-        finite = p.lo > 0 and p.hi < 1
-        value = Interval.around(least, max(_above(far), _above(near)))
-        return Interval(max(value.lo, ZERO), value.hi, q.defined and p.defined and finite)
 
-    def kl_inverse(self, q: Interval, c: Interval) -> Interval:
-        q = q.within(ZERO, ONE)
-        return _monotone(BALLS.kl_inverse, [q, c.within(ZERO)]).clip(q.lo, ONE)
+def _side(side: sympy.Expr, box: Mapping[str, Interval]) -> Interval:
+    return box[side.name] if side.is_Symbol else _constant(side)
 
-    def binomial(self, n: Interval, k: Interval) -> Interval:
-        n, k = n.within(ZERO), k.within(ZERO)
-        # It rises with n, and with k up to n/2.
-        inside = k.hi <= n.lo
-        least = min(_below(BALLS.binomial(n.lo, end)) for end in (k.lo, k.hi)) if inside else ZERO
-        peak = k.hi if 2 * k.hi <= n.hi else k.lo if 2 * k.lo >= n.hi else n.hi / 2
-        defined = n.defined and k.defined and inside
-        return Interval.around(least, BALLS.binomial(n.hi, peak), defined).clip(arb(int(inside)))
 
-    def binomial_sum(self, n: Interval, d: Interval) -> Interval:
-        return _monotone(BALLS.binomial_sum, [n.within(ZERO), d]).clip(ZERO)
+@cache
+def _constant(number: sympy.Expr) -> Interval:
+    return range_of(number, {}, 256)
 
-    def binomial_cdf(self, k: Interval, n: Interval, p: Interval) -> Interval:
-        falling = [n.within(ZERO), p.within(ZERO, ONE)]
-        return _monotone(BALLS.binomial_cdf, [k], falling).clip(ZERO, ONE)
+
+def _narrow(box: dict[str, Interval], limit: Inequality) -> None:
+    small, large = _side(limit.small, box), _side(limit.large, box)
+    if limit.small.is_Symbol:
+        box[limit.small.name] = small.clip(hi=large.hi)
+    if limit.large.is_Symbol:
+        box[limit.large.name] = large.clip(small.lo)
 
 
 INTERVALS = _Intervals()

@@ -30,3 +30,8 @@ def to_mpf(ball: arb) -> mpmath.mpf:
     """The midpoint, exactly, whatever mpmath's precision is."""
     mantissa, exponent = ball.mid().man_exp()
     return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(int(mantissa), int(exponent)))
+
+
+def work_at(bits: int, operations: int) -> int:
+    """The work of so many operations that each take a unit at a low precision."""
+    return int(operations * (1 + (bits / 4096) ** 1.5))

@@ -7,10 +7,12 @@ from typing import Any
 import sympy
 from flint import arb
 
-from symbounds.expr.trees import Inequality, names_in
+from symbounds.budget import spend
+from symbounds.expr.inequality import Inequality
+from symbounds.expr.trees import names_in, rewrite, unevaluated
 from symbounds.numeric.balls import Number, ball, on_balls
 from symbounds.numeric.exact import EXACT, Exact, Undecided, Undefined
-from symbounds.numeric.precision import Precision
+from symbounds.numeric.precision import Precision, work_at
 from symbounds.numeric.program import Program, compiled
 
 __all__ = ["Probe", "Undefined", "enclose", "holds_at", "sign_at"]
@@ -38,14 +40,12 @@ def _roundings_apart(inequality: Inequality) -> tuple[Inequality, dict[str, symp
     """The inequality with a name in place of each floor and ceiling, and what each stands for."""
     names: dict[sympy.Expr, str] = {}
 
-    def named(expr: sympy.Expr) -> sympy.Expr:
-        if isinstance(expr, sympy.floor | sympy.ceiling):
-            return sympy.Symbol(names.setdefault(expr, f"#{len(names)}"), real=True)
-        if not expr.has(sympy.floor, sympy.ceiling):
-            return expr
-        return expr.func(*map(named, expr.args), evaluate=False)
+    def named(part: sympy.Expr) -> sympy.Expr | None:
+        if isinstance(part, sympy.floor | sympy.ceiling):
+            return sympy.Symbol(names.setdefault(part, f"#{len(names)}"), real=True)
+        return None
 
-    apart = Inequality(named(inequality.small), named(inequality.large), inequality.strict)
+    apart = inequality.map(lambda side: rewrite(side, named, unevaluated))
     return apart, {name: expr for expr, name in names.items()}
 
 
@@ -78,6 +78,7 @@ class Probe:
             sign, self.sides = self._settled.sign(x, bits), self._settled.sides
             return sign
         for precision in (128, 256 * (bits // 256 + 2)):
+            spend(3 + work_at(precision, self.program.size // 4))
             with Precision(precision):
                 if precision not in self._fixed:
                     given = map(ball, self._values.values())

@@ -14,21 +14,12 @@ import sympy
 from sympy import S
 
 from symbounds.errors import BoundError
-from symbounds.functions import symbolic
+from symbounds.expr.function import Function, find_record, record_of
+from symbounds.expr.powers import base_and_exponent, held_power
 
 _CONSTANT, _GIVEN, _UNKNOWN = range(3)
-_OPERATIONS = {
-    sympy.floor: "floor",
-    sympy.ceiling: "ceil",
-    sympy.Abs: "absolute",
-    sympy.binomial: "binomial",
-    symbolic.held_binomial: "binomial",
-    symbolic.kl: "kl",
-    symbolic.kl_inverse: "kl_inverse",
-    symbolic.binomial_cdf: "binomial_cdf",
-    symbolic.binomial_sum: "binomial_sum",
-}
-_POWERS = (sympy.Pow, sympy.exp, symbolic.held_power)
+_OPERATIONS = {sympy.floor: "floor", sympy.ceiling: "ceil", sympy.Abs: "absolute"}
+_POWERS = (sympy.Pow, sympy.exp, held_power)
 #: Whole exponents up to this size keep a negative base legal and the arithmetic exact.
 _SMALL_EXPONENT = 64
 
@@ -37,15 +28,16 @@ class Arithmetic:
     """The operations that compiled code calls, besides ``+ - * /``.
 
     A subclass supplies number, pi, log, exp, power, whole_power, minimum, maximum, floor, ceil,
-    absolute, lambert, lambert_lower and the special functions. The rest exist for accuracy in
-    floats, and follow from those.
+    absolute, and the form of a function from its record. The rest exist for accuracy in floats,
+    and follow from those.
     """
 
     number: Callable[[Fraction], Any]
     log: Callable[[Any], Any]
     exp: Callable[[Any], Any]
     power: Callable[[Any, Any], Any]
-    binomial: Callable[[Any, Any], Any]
+
+    form_of: Callable[[Function], Callable[..., Any]]
 
     def sqrt(self, x: Any) -> Any:
         return self.power(x, self.number(Fraction(1, 2)))
@@ -62,9 +54,6 @@ class Arithmetic:
     def log_add(self, x: Any, y: Any) -> Any:
         return self.log(self.exp(x) + self.exp(y))
 
-    def log_binomial(self, n: Any, k: Any) -> Any:
-        return self.log(self.binomial(n, k))
-
 
 class Program:
     """``program.bind(arithmetic, constants)(*given)(unknown)`` is a tuple of the formulas."""
@@ -74,10 +63,12 @@ class Program:
     ) -> None:
         writer = _Writer(given, unknown)
         results = [writer.visit(formula) for formula in formulas]
-        namespace: dict[str, Any] = {"numbers": writer.numbers}
+        namespace: dict[str, Any] = {"numbers": writer.numbers, "records": writer.records}
         exec(writer.source(results), namespace)
         self.constants: Callable[[Arithmetic], tuple[Any, ...]] = namespace["constants"]
         self._bind = namespace["bind"]
+        #: The number of operations after the constants.
+        self.size = writer.size
         #: Bound code, which each arithmetic may keep under a key of its own.
         self.kept: dict[object, Any] = {}
 
@@ -103,7 +94,7 @@ def _after_one(expr: sympy.Expr) -> sympy.Expr | None:
 def _may_overflow(expr: sympy.Expr) -> bool:
     """Whether this is positive, and better known by its logarithm than as a float."""
     if isinstance(expr, _POWERS):
-        base, exponent = symbolic.base_and_exponent(expr)
+        base, exponent = base_and_exponent(expr)
         tame = exponent.is_Rational and abs(exponent) <= 8 and not _may_overflow(base)
         return not tame and bool(base.is_positive)
     if expr.is_Rational:
@@ -111,12 +102,21 @@ def _may_overflow(expr: sympy.Expr) -> bool:
     if expr.is_Add or expr.is_Mul:
         parts = [_may_overflow(part) for part in expr.args]
         return any(parts) and all(a or b.is_positive for a, b in zip(parts, expr.args, strict=True))
-    return isinstance(expr, sympy.binomial) and all(part.is_Atom for part in expr.args)
+    record = find_record(expr.func, len(expr.args))
+    return bool(record and record.logarithm) and all(part.is_Atom for part in expr.args)
+
+
+def _fetch(operation: str) -> str:
+    """The line that binds an operation. f0 is the function of the first record."""
+    if operation[1:].isdigit():
+        return f"{operation} = arithmetic.form_of(records[{operation[1:]}])"
+    return f"{operation} = arithmetic.{operation}"
 
 
 class _Writer:
     def __init__(self, given: Sequence[str], unknown: str | None) -> None:
         self.numbers: list[Fraction] = []
+        self.records: list[Function] = []
         self._inputs = {name: f"g{place}" for place, name in enumerate(given)}
         self._parameters = ", ".join(self._inputs.values())
         self._stage = dict.fromkeys(self._inputs.values(), _GIVEN) | {"x": _UNKNOWN}
@@ -128,12 +128,14 @@ class _Writer:
         self._operations: tuple[set[str], set[str]] = (set(), set())
         self._constants_used: dict[str, None] = {}
 
+    @property
+    def size(self) -> int:
+        return len(self._lines[_GIVEN]) + len(self._lines[_UNKNOWN])
+
     def source(self, results: list[str]) -> str:
         self._constants_used.update((r, None) for r in results if self._stage[r] == _CONSTANT)
         used = "".join(f"{variable}, " for variable in self._constants_used)
-        early, late = (
-            [f"{n} = arithmetic.{n}" for n in sorted(names)] for names in self._operations
-        )
+        early, late = ([*map(_fetch, sorted(names))] for names in self._operations)
         first, second, third = self._lines
         blocks = [
             (0, ["def constants(arithmetic):"]),
@@ -192,14 +194,11 @@ class _Writer:
         if expr.is_Mul:
             return self._product(expr.args)
         if isinstance(expr, _POWERS):
-            return self._power(*symbolic.base_and_exponent(expr))
+            return self._power(*base_and_exponent(expr))
         if isinstance(expr, sympy.log):
             logs = [self._log(part) for part in expr.args]
             return logs[0] if len(logs) == 1 else self._emit("{} / {}", *logs)
-        if isinstance(expr, sympy.LambertW) and expr.args[1:] in ((), (S.NegativeOne,)):
-            if len(expr.args) == 1:
-                return self._call("lambert", self.visit(expr.args[0]))
-            return self._call("lambert_lower", self._log(-expr.args[0]))
+
         if isinstance(expr, sympy.Min | sympy.Max):
             name = "minimum" if isinstance(expr, sympy.Min) else "maximum"
             return reduce(lambda a, b: self._call(name, a, b), map(self.visit, expr.args))
@@ -207,10 +206,14 @@ class _Writer:
             return self.visit(expr.rewrite(sympy.exp, deep=False))
         if expr.func in _OPERATIONS:
             return self._call(_OPERATIONS[expr.func], *map(self.visit, expr.args))
-        raise BoundError(
-            f"{type(expr).__name__} has no certified form here; write the formula with powers, "
-            "logs, min, max, floor, ceil and the functions of symbounds.functions."
-        )
+        record = record_of(expr)
+        if record.computed_as:
+            return self.visit(record.computed_as(*expr.args))
+        if record.arb is None:
+            raise BoundError(f"{record.name} has no certified form; write the formula without it.")
+        if record not in self.records:
+            self.records.append(record)
+        return self._call(f"f{self.records.index(record)}", *map(self.visit, expr.args))
 
     def _chain(self, signs: str, operands: list[tuple[str, bool]]) -> str:
         """Join operands, each plain or inverted, with the early stages first."""
@@ -270,10 +273,10 @@ class _Writer:
             if (small := _after_one(expr)) is not None:
                 return self._call("log1p", self.visit(small))
             return self._call("log", self.visit(expr))
-        if isinstance(expr, sympy.binomial):
-            return self._call("log_binomial", *map(self.visit, expr.args))
+        if (record := find_record(expr.func, len(expr.args))) and record.logarithm:
+            return self.visit(record.logarithm(*expr.args))
         if isinstance(expr, _POWERS):
-            base, exponent = symbolic.base_and_exponent(expr)
+            base, exponent = base_and_exponent(expr)
             if base is S.Exp1:
                 return self.visit(exponent)
             return self._emit("{} * {}", self.visit(exponent), self._log(base))

@@ -1,10 +1,11 @@
 """Find where a condition turns true, among consecutive indices."""
 
-from collections.abc import Callable
-from time import thread_time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from flint import arb
 
+from symbounds.budget import Account, Exhausted, allowance
 from symbounds.numeric.exact import Undecided
 from symbounds.numeric.lattices import Lattice
 from symbounds.numeric.precision import Precision
@@ -12,9 +13,19 @@ from symbounds.numeric.precision import Precision
 #: The verdict at an index, and the two sides of the inequality that gave it.
 Test = Callable[[int], tuple[bool, tuple[arb, arb]]]
 
-_MOST_SECONDS = 4.0
+_SEARCH_WORK = 500_000
 #: After this many moves towards an end, the end itself is tried.
 _LONGEST_GALLOP = 10
+
+
+@contextmanager
+def decided_within(work: int) -> Iterator[Account]:
+    """An allowance whose end leaves the question undecided."""
+    try:
+        with allowance(work) as account:
+            yield account
+    except Exhausted:
+        raise Undecided from None
 
 
 def first_past(
@@ -48,6 +59,7 @@ def first_past(
     return first_true(assuming(False), lattice, *rest, seed=edge)
 
 
+@decided_within(_SEARCH_WORK)
 def first_true(test: Test, lattice: Lattice, lo: int, hi: int, seed: int | None = None) -> int:
     """The least index from lo to hi that passes a test that stays passed, or else hi + 1.
 
@@ -56,7 +68,7 @@ def first_true(test: Test, lattice: Lattice, lo: int, hi: int, seed: int | None 
     """
     below, above = lo - 1, hi + 1
     tried: list[tuple[int, tuple[arb, arb]]] = []
-    halvings, deadline = 0, thread_time() + _MOST_SECONDS
+    halvings = 0
     guess = None if seed is None else min(max(seed, lo), hi)
     while above - below > 1:
         if guess is None:
@@ -76,8 +88,6 @@ def first_true(test: Test, lattice: Lattice, lo: int, hi: int, seed: int | None 
             guess = None if guess is None else min(max(guess, below + 1), above - 1)
         else:
             guess = None
-        if len(tried) > 16 and thread_time() > deadline:
-            raise Undecided
     return above
 
 

@@ -5,18 +5,22 @@ to log(x), both as it is and relative to the value, and uses these to tighten th
 formula must be defined throughout the stretch. A jump counts as an infinite slope.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import reduce
+from functools import partial
 from typing import Any
 
-from symbounds.numeric.intervals import INF, INTERVALS, LINE, ONE, ZERO, Interval
-from symbounds.numeric.program import Arithmetic
+import sympy
+from flint import ctx
 
-_FLAT, _UNIT = Interval(ZERO, ZERO), Interval(ONE, ONE)
-_RISING = Interval(ZERO, INF)
-_FALLING = -_RISING
+from symbounds.expr.function import Function
+from symbounds.numeric.intervals import INF, INTERVALS, LINE, ONE, ZERO, Interval, range_of
+from symbounds.numeric.program import Arithmetic, compiled
+
+FLAT, UNIT = Interval(ZERO, ZERO), Interval(ONE, ONE)
+RISING = Interval(ZERO, INF)
+_FALLING = -RISING
 
 
 def _is_bounded(x: Interval) -> bool:
@@ -29,9 +33,9 @@ class Trend:
     anchor: Interval
     values: Interval
     #: The derivative with respect to log(x).
-    slope: Interval = _FLAT
+    slope: Interval = FLAT
     #: The slope over the value.
-    growth: Interval = _FLAT
+    growth: Interval = FLAT
     #: log(x) less its value at the anchor; None for a constant.
     span: Interval | None = None
 
@@ -43,8 +47,8 @@ class Trend:
     def unknown(stretch: Interval) -> "Trend":
         end = stretch.lo if stretch.lo > 0 else stretch.hi
         anchor = Interval(end, end)
-        span = INTERVALS.log(stretch / anchor).meet(_RISING if stretch.lo > 0 else _FALLING)
-        return Trend(anchor, stretch, stretch, _UNIT, span)
+        span = INTERVALS.log(stretch / anchor).meet(RISING if stretch.lo > 0 else _FALLING)
+        return Trend(anchor, stretch, stretch, UNIT, span)
 
     @property
     def sign(self) -> int:
@@ -63,8 +67,8 @@ class Trend:
             ratio = ratio.meet(other.anchor / self.anchor * INTERVALS.exp(lead * span))
         growth = LINE
         if ratio.lo > -1 or ratio.hi < -1:
-            share = (_UNIT + ratio).reciprocal()
-            growth = (other.growth - lead * share).meet(self.growth + lead * (_UNIT - share))
+            share = (UNIT + ratio).reciprocal()
+            growth = (other.growth - lead * share).meet(self.growth + lead * (UNIT - share))
             if ratio.lo >= 0:
                 growth = growth.meet(self.growth.hull(other.growth))
         return _tightened(anchor, values, self.slope + other.slope, growth, span)
@@ -114,9 +118,10 @@ def _tightened(
     return Trend(anchor, values, slope, growth, span)
 
 
-def _rule(operation: str, rates: Callable[..., tuple[Interval, Interval]]) -> Callable[..., Trend]:
+def _rule(
+    on_intervals: Callable[..., Interval], rates: Callable[..., tuple[Interval, Interval]]
+) -> Callable[..., Trend]:
     """An operation, from its slope and growth in terms of its own values and its arguments."""
-    on_intervals = getattr(INTERVALS, operation)
 
     def apply(*arguments: Trend) -> Trend:
         anchor = on_intervals(*(x.anchor for x in arguments))
@@ -129,46 +134,53 @@ def _rule(operation: str, rates: Callable[..., tuple[Interval, Interval]]) -> Ca
     return apply
 
 
-def _monotone(operation: str, *directions: Interval) -> Callable[..., Trend]:
-    """An operation of which only the direction in each argument is used."""
-
-    def rates(values: Interval, *arguments: Trend) -> tuple[Interval, Interval]:
-        parts = (x.slope * direction for x, direction in zip(arguments, directions, strict=True))
-        return _FLAT if values.lo == values.hi else reduce(Interval.__add__, parts), LINE
-
-    return _rule(operation, rates)
+def _of_step(values: Interval, x: Trend) -> tuple[Interval, Interval]:
+    return FLAT if values.lo == values.hi else x.slope * RISING, LINE
 
 
-def _of_lambert(values: Interval, log_slope: Interval) -> tuple[Interval, Interval]:
-    growth = log_slope / (_UNIT + values)
-    return log_slope * (_UNIT - (_UNIT + values).reciprocal()), growth
+def _rates(record: Function, values: Interval, *arguments: Trend) -> tuple[Interval, Interval]:
+    """The chain rule, with what the record says of the slope in each argument."""
+    box, slope = record.values_of(x.values for x in arguments), FLAT
+    if values.lo == values.hi:
+        return slope, LINE
+    for x, way, derivative in zip(arguments, record.directions, record.derivatives, strict=True):
+        if x.span is None:
+            continue
+        rises, falls = (side is not None and range_of(side, box).lo >= 0 for side in way)
+        in_argument = RISING if rises else _FALLING if falls else LINE
+        if derivative and not (record.jumps or record.is_costly):
+            found = range_of(derivative.value, box, ctx.prec)
+            in_argument = in_argument.meet(found) if found.defined else in_argument
+        slope += x.slope * in_argument
+    return slope, LINE
 
 
-def _of_kl(_: Interval, q: Trend, p: Trend) -> tuple[Interval, Interval]:
-    return (p.values - q.values) * _RISING * (p.slope * _RISING + q.slope * _FALLING), LINE
+def _within_estimates(record: Function, value: Trend, arguments: Sequence[Trend]) -> Trend:
+    """Where two arguments grow together, only a known bound may show where the value goes."""
+    if sum(x.span is not None for x in arguments) < 2:
+        return value
 
+    def at(expr: sympy.Expr) -> Interval:
+        program = compiled((expr,), tuple(own.name for own in record.placeholders))
+        found: Trend = program.bind(TRENDS, program.constants(TRENDS))(*arguments)()[0]
+        return found.values
 
-def _of_log_binomial(_: Interval, n: Trend, k: Trend) -> tuple[Interval, Interval]:
-    # The derivative in n lies between 0 and k/(n - k).
-    in_n = _FLAT.hull((k.values / (_UNIT - k.values / n.values)).clip(ZERO))
-    if not k.values.hi < n.values.lo:
-        in_n = _RISING
-    in_k = (n.values - k.values - k.values) * _RISING
-    return in_n * n.growth + in_k * k.slope, LINE
+    for estimate in (estimate for estimate in record.known_bounds if not estimate.whole):
+        margins = ((at(need.margin).lo, need.strict) for need in estimate.where)
+        if all(least > 0 if strict else least >= 0 for least, strict in margins):
+            bound = at(estimate.bound)
+            values = (
+                value.values.clip(bound.lo) if estimate.is_lower else value.values.clip(hi=bound.hi)
+            )
+            value = replace(value, values=values)
+    return value
 
 
 class _Trends(Arithmetic):
-    log = staticmethod(_rule("log", lambda _, x: (x.growth, LINE)))
-    exp = staticmethod(_rule("exp", lambda values, x: (values * x.slope, x.slope)))
-    floor = staticmethod(_monotone("floor", _RISING))
-    ceil = staticmethod(_monotone("ceil", _RISING))
-    lambert_lower = staticmethod(_rule("lambert_lower", lambda w, x: _of_lambert(w, x.slope)))
-    lambert = staticmethod(_monotone("lambert", _RISING))
-    kl = staticmethod(_rule("kl", _of_kl))
-    kl_inverse = staticmethod(_monotone("kl_inverse", _RISING, _RISING))
-    log_binomial = staticmethod(_rule("log_binomial", _of_log_binomial))
-    binomial = staticmethod(_monotone("binomial", _RISING, LINE))
-    binomial_sum = staticmethod(_monotone("binomial_sum", _RISING, _RISING))
+    log = staticmethod(_rule(INTERVALS.log, lambda _, x: (x.growth, LINE)))
+    exp = staticmethod(_rule(INTERVALS.exp, lambda values, x: (values * x.slope, x.slope)))
+    floor = staticmethod(_rule(INTERVALS.floor, _of_step))
+    ceil = staticmethod(_rule(INTERVALS.ceil, _of_step))
 
     def number(self, value: Fraction) -> Trend:
         return Trend.constant(INTERVALS.number(value))
@@ -176,17 +188,9 @@ class _Trends(Arithmetic):
     def pi(self) -> Trend:
         return Trend.constant(INTERVALS.pi())
 
-    def binomial_cdf(self, k: Trend, n: Trend, p: Trend) -> Trend:
-        tail = _BINOMIAL_CDF(k, n, p)
-        # Where k and n grow together, only Chernoff's bound shows that the tail still falls.
-        tosses = n - Trend.constant(_UNIT)
-        if tail.span is None or not (tosses.values.lo > 0 and k.values.lo >= 0):
-            return tail
-        rate = (k / tosses).values
-        if not rate.hi < p.values.lo:
-            return tail
-        most = INTERVALS.exp(-(tosses.values * INTERVALS.kl(rate, p.values))).hi
-        return replace(tail, values=tail.values.clip(hi=most))
+    def form_of(self, record: Function) -> Callable[..., Trend]:
+        rule = _rule(INTERVALS.form_of(record), record.on_slopes or partial(_rates, record))
+        return lambda *arguments: _within_estimates(record, rule(*arguments), arguments)
 
     def log_add(self, x: Trend, y: Trend) -> Trend:
         return _LOG_ADD(x, y)
@@ -218,7 +222,7 @@ def _of_power(_: Interval, x: Trend, y: Trend) -> tuple[Interval, Interval]:
         return LINE, LINE
     growth = y.values * x.growth + y.slope * INTERVALS.log(x.values)
     if y.span is None and x.values.lo >= 0:
-        return y.values * INTERVALS.power(x.values, y.values - _UNIT) * x.slope, growth
+        return y.values * INTERVALS.power(x.values, y.values - UNIT) * x.slope, growth
     return LINE, growth
 
 
@@ -226,10 +230,9 @@ def _of_either(_: Any, x: Trend, y: Trend) -> tuple[Interval, Interval]:
     return x.slope.hull(y.slope), x.growth.hull(y.growth)
 
 
-_POWER = _rule("power", _of_power)
-_MINIMUM = _rule("minimum", _of_either)
-_LOG_ADD = _rule("log_add", lambda _, x, y: (x.slope.hull(y.slope), LINE))
-_BINOMIAL_CDF = _monotone("binomial_cdf", _RISING, _FALLING, _FALLING)
+_POWER = _rule(INTERVALS.power, _of_power)
+_MINIMUM = _rule(INTERVALS.minimum, _of_either)
+_LOG_ADD = _rule(INTERVALS.log_add, lambda _, x, y: (x.slope.hull(y.slope), LINE))
 
 
 class _Envelopes(_Trends):

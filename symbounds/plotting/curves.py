@@ -16,14 +16,12 @@ from symbounds.comparison.candidates import Candidate, claim_name, labelled, sha
 from symbounds.comparison.crossings import Race
 from symbounds.errors import BoundError
 from symbounds.model.setting import Side
-from symbounds.numeric.floats import as_function
+from symbounds.numeric.floats import Floats, as_function
 from symbounds.plotting import style
 from symbounds.solving.aliases import parameter_of
 from symbounds.solving.names import accepts, canonical
 from symbounds.solving.values import as_sympy, read_value
 from symbounds.symbols import Parameter
-
-Floats = NDArray[np.float64]
 
 _POINTS = 300
 #: Past this, Matplotlib's ticks overflow.

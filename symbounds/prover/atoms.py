@@ -10,9 +10,11 @@ import numpy as np
 import sympy
 from flint import arb
 
-from symbounds.functions.symbolic import binomial_cdf, binomial_sum, kl, kl_inverse
+from symbounds.expr.function import VALUE, find_record
+from symbounds.expr.inequality import Inequality
+from symbounds.numeric.floats import ARRAYS
 from symbounds.prover.forms import BASE
-from symbounds.prover.ranges import Range, at_point
+from symbounds.prover.ranges import NONNEGATIVE, POSITIVE, Range, at_point, within
 
 #: The head of the number pi, which has no arguments.
 PI = type(sympy.pi)
@@ -20,29 +22,19 @@ PI = type(sympy.pi)
 #: Functions with whole values.
 STEPS = (sympy.floor, sympy.ceiling)
 
-#: The others are continuous wherever they are defined.
-JUMPING = (*STEPS, sympy.Pow, binomial_cdf, binomial_sum)
 
-
-_TRENDS: dict[Any, tuple[int, ...]] = {
-    **dict.fromkeys((sympy.exp, sympy.sinh, sympy.tanh, *STEPS), (1,)),
-    kl_inverse: (1, 1),
-    binomial_cdf: (1, -1, -1),
-    binomial_sum: (1, 1),
-}
+def jumps(head: Any, count: int) -> bool:
+    """Whether a function may be discontinuous where it is defined."""
+    record = find_record(head, count)
+    return bool(record and record.jumps)
 
 
 def trend_of(head: Any, place: int, numbers: Sequence[Any]) -> int | None:
     """Whether a function always rises or falls in one argument. Unknown ones are None."""
-    if head in (sympy.Min, sympy.Max) or (
-        head in (sympy.log, sympy.LambertW) and len(numbers) == 1
-    ):
-        return 1
-    if head is sympy.LambertW and place == 0 and numbers[1] == -1:
-        return -1
     if head is sympy.polygamma and place == 1 and numbers[0] is not None:
         return -1 if numbers[0] % 2 else 1
-    return _TRENDS[head][place] if head in _TRENDS else None
+    record = find_record(head, len(numbers))
+    return record.fixed_direction(place) if record else None
 
 
 def _least(*parts: Range) -> Range:
@@ -65,12 +57,6 @@ def _power(base: Range, exponent: Range) -> Range:
     return Range(0, 1 if base.hi <= 1 else inf)
 
 
-def _lambert(x: Range, branch: Range | None = None) -> Range:
-    if branch is not None:
-        return Range(-inf, -1)
-    return x.through(lambda at: at_point(arb.lambertw, at), Range(-1, inf))
-
-
 def _rising(function: Callable[[arb], arb], image: Range) -> Callable[[Range], Range]:
     return lambda x: x.through(lambda at: at_point(function, at), image)
 
@@ -90,7 +76,7 @@ def _polygamma(order: Range, x: Range) -> Range:
 
 _PI = at_point(lambda _: arb.pi(), 0)
 
-#: The values that a function can take, given the ranges of its arguments.
+#: The values that each function of the normal form can take, given the ranges of its arguments.
 RANGES: dict[Any, Callable[..., Range]] = {
     BASE: lambda x: x,
     PI: lambda: _PI,
@@ -102,20 +88,36 @@ RANGES: dict[Any, Callable[..., Range]] = {
     sympy.floor: _floor,
     sympy.ceiling: lambda x: _floor(x.scale(-1)).scale(-1),
     sympy.Pow: _power,
-    sympy.LambertW: _lambert,
     sympy.loggamma: _log_gamma,
     sympy.polygamma: _polygamma,
-    kl: lambda q, p: Range(0, inf),
-    kl_inverse: lambda q, c: Range(
-        max(q.lo, 0), 1, c.lo > 0 and q.lo < 1, (q.hi, not q.hi_open) < (1, True)
-    ),
-    binomial_cdf: lambda k, n, p: Range(0, 1, k.lo >= 0 and p.hi < 1),
-    binomial_sum: lambda n, d: Range(int(d.lo >= 0), inf),
 }
 
 
-def _kl(q: Any, p: Any) -> Any:
-    return sum(np.where(a == 0, 0, a * np.log(a / b)) for a, b in ((q, p), (1 - q, 1 - p)))
+def range_of_call(head: Any, *arguments: Range) -> Range:
+    if head in RANGES:
+        return RANGES[head](*arguments)
+    record = find_record(head, len(arguments))
+    assert record
+    box, values = record.values_of(arguments), Range()
+
+    def of(side: sympy.Expr) -> Range:
+        return box[side.name] if side.is_Symbol else Range(int(side), int(side))
+
+    def holds(need: Inequality) -> bool:
+        signs = of(need.large).add(of(need.small).scale(-1)).signs
+        return within(signs, POSITIVE if need.strict else NONNEGATIVE)
+
+    for limit, *where in record.limits:
+        if not all(map(holds, where)):
+            continue
+        if limit.large == VALUE:
+            values = values.meet(Range(of(limit.small).lo, inf, limit.strict))
+        else:
+            values = values.meet(Range(-inf, of(limit.large).hi, False, limit.strict))
+    form, way = record.arb, record.fixed_direction(0)
+    if len(arguments) == 1 and form and way and not record.jumps:
+        return _rising(lambda x: form(x * way), values)(arguments[0].scale(way))
+    return values
 
 
 _FLOATS: dict[Any, Callable[..., Any]] = {
@@ -129,7 +131,6 @@ _FLOATS: dict[Any, Callable[..., Any]] = {
     sympy.floor: np.floor,
     sympy.ceiling: np.ceil,
     sympy.Pow: np.power,
-    kl: _kl,
 }
 
 
@@ -137,16 +138,12 @@ def floats(head: Any, *arguments: Any) -> Any:
     """Uncertified values, which only steer the search."""
     if head in _FLOATS:
         return _FLOATS[head](*arguments)
+    if record := find_record(head, len(arguments)):
+        return ARRAYS.form_of(record)(*arguments)
     from scipy import special
 
-    from symbounds.functions import numpy_forms
-
-    if head is sympy.LambertW:
-        return special.lambertw(arguments[0], 1 - len(arguments)).real
     if head is sympy.polygamma:
         # Below 0, SciPy sums one term for each unit of the argument.
         inside = np.where(arguments[1] > 0, arguments[1], np.nan)
         return special.polygamma(round(arguments[0].flat[0]), inside)
-    if head is sympy.loggamma:
-        return special.gammaln(*arguments)
-    return getattr(numpy_forms, head.__name__)(*arguments)
+    return special.gammaln(*arguments)

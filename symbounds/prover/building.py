@@ -1,40 +1,37 @@
 """Apply functions to forms, simplifying as far as the signs on a region allow."""
 
 from collections.abc import Callable, Iterator, Mapping
-from math import ceil, factorial, floor
+from contextlib import suppress
+from fractions import Fraction
+from math import ceil, comb, factorial, floor
 from typing import Any
 
 import sympy
 
-from symbounds.budget import Unsupported
-from symbounds.functions.symbolic import binomial_cdf, binomial_sum, kl, kl_inverse
-from symbounds.prover.atoms import STEPS
+from symbounds.expr.function import find_record
+from symbounds.expr.inequality import Inequality
+from symbounds.expr.powers import held_power
+from symbounds.prover.atoms import PI, STEPS
+from symbounds.prover.attempts import Unsupported
 from symbounds.prover.factoring import Factors, factor, prime_powers
-from symbounds.prover.forms import BASE, ONE, ZERO, Atom, Form, Rational, product, term, total
+from symbounds.prover.forms import (
+    BASE,
+    ONE,
+    ZERO,
+    Atom,
+    Form,
+    Rational,
+    product,
+    term,
+    total,
+    variable,
+)
 from symbounds.prover.ranges import NIL, NONNEGATIVE, NONPOSITIVE, within
 from symbounds.prover.regions import Region, Sign
 
 _EXPANDED_POWER = 12
-
-
-def conditions(head: Any, *args: Form) -> Iterator[Sign]:
-    """Where a function is real and finite."""
-    if head is sympy.log or head in (sympy.loggamma, sympy.polygamma):
-        yield Sign(args[-1], True)
-    elif head is sympy.Pow:
-        yield from map(Sign, args)
-    elif head is sympy.LambertW:
-        yield Sign(args[0] + term(((Atom.call(sympy.exp, ONE), -1),)))
-        if len(args) > 1:
-            yield Sign(-args[0], True)
-    elif head in (kl, kl_inverse):
-        yield from (Sign(args[0]), Sign(1 - args[0]), Sign(args[1], head is kl))
-        if head is kl:
-            yield Sign(1 - args[1], True)
-    elif head is binomial_cdf:
-        yield from (Sign(args[1]), Sign(args[2]), Sign(1 - args[2]))
-    elif head is binomial_sum:
-        yield Sign(args[0])
+_SHORT_COUNTS = range(5000)
+_HYPERBOLIC = (sympy.sinh, sympy.cosh, sympy.tanh)
 
 
 def raise_factor(part: Form, e: Rational) -> Form:
@@ -69,8 +66,26 @@ class Builder:
         return self.power(base, e)
 
     def checked_call(self, head: Any, *args: Form) -> Form:
-        self.need(*conditions(head, *args))
+        self.need(*self.conditions(head, *args))
         return self.call(head, *args)
+
+    def conditions(self, head: Any, *args: Form) -> Iterator[Sign]:
+        """Where a function is real and finite."""
+        if head is sympy.Pow:
+            yield from map(Sign, args)
+        elif head in (sympy.loggamma, sympy.polygamma):
+            yield Sign(args[-1], True)
+        elif head is not PI:
+            if (record := find_record(head, len(args))) is None:
+                raise Unsupported
+            if record.arguments[-1] != "...":
+                stated = (*record.conditions, *record.finite_conditions)
+                yield from (sign_of(need, self, record.values_of(args)) for need in stated)
+
+    @property
+    def trusting(self) -> "Builder":
+        """For a formula that a function's record vouches for."""
+        return Builder(self.region, lambda _: True)
 
     def quotient(self, top: Form, bottom: Form) -> Form:
         return top * self.checked_power(bottom, -1)
@@ -205,14 +220,13 @@ class Builder:
             return self._step(head, *args)
         if head is sympy.Pow:
             return self._general_power(*args)
-        if head is kl and args[0] == args[1]:
-            return ZERO
-        if head is kl_inverse and (args[1] == ZERO or args[0] == ONE):
-            return args[0]
-        if head is kl_inverse and args[0] == ZERO:
-            return 1 - self.exp(-args[1])
-        if args == (ZERO,) and head is sympy.LambertW:
-            return ZERO
+        if (record := find_record(head, len(args))) and record.cases:
+            values = record.values_of(args)
+            for case in record.cases:
+                is_met = values[case.argument.name] == form_of(case.equals, self, values)
+                if is_met and all(self.region.is_whole(values[n.name]) for n in case.whole):
+                    with suppress(Unsupported):
+                        return form_of(case.value, self, values)
         return Form.of(Atom.call(head, *args))
 
     def rebuild(self, form: Form, values: Mapping[Atom, Form], moving: frozenset[str]) -> Form:
@@ -256,3 +270,66 @@ def _log_of_factor(part: Form) -> Form:
     if part.atom and part.atom.head is sympy.exp:
         return part.atom.args[0]
     return Form.of(Atom.call(sympy.log, part))
+
+
+def form_of(expr: sympy.Expr, builder: Builder, values: Mapping[str, Form] | None = None) -> Form:
+    """The form of an expression that is shown to be real and finite on the builder's region.
+
+    ``values`` are the arguments of a formula from a function's record.
+    """
+    if expr.is_Symbol:
+        return variable(expr.name) if values is None else values[expr.name]
+    if expr.is_Rational:
+        return Form.of(Fraction(expr.p, expr.q))
+    if expr is sympy.E:
+        return builder.exp(ONE)
+    head, args = expr.func, [form_of(argument, builder, values) for argument in expr.args]
+    if head is sympy.Add:
+        return total(args)
+    if head is sympy.Mul:
+        return product(args)
+    if head in (sympy.Pow, held_power):
+        return _power(*args, builder=builder)
+    if isinstance(expr, sympy.binomial):
+        return _binomial(*args, builder=builder)
+    if head in _HYPERBOLIC:
+        up, down = builder.exp(args[0]), builder.exp(-args[0])
+        if head is sympy.tanh:
+            return builder.quotient(up - down, up + down)
+        return (up + down if head is sympy.cosh else up - down) * Fraction(1, 2)
+    if head is sympy.log and len(args) == 2:
+        return builder.quotient(*(builder.checked_call(head, argument) for argument in args))
+    if head is sympy.LambertW and expr.args[1:] not in ((), (-1,)):
+        raise Unsupported
+    if head in (BASE, sympy.polygamma):
+        raise Unsupported
+    if (record := find_record(head, len(args))) and record.expansion:
+        builder.need(*builder.conditions(head, *args))
+        return form_of(record.expansion(*record.placeholders), builder, record.values_of(args))
+    return builder.checked_call(head, *args)
+
+
+def _power(base: Form, exponent: Form, *, builder: Builder) -> Form:
+    if exponent.rational is not None:
+        return builder.checked_power(base, exponent.rational)
+    if builder.shows(Sign(base, True)):
+        return builder.exp(exponent * builder.log(base))
+    return builder.checked_call(sympy.Pow, base, exponent)
+
+
+def _binomial(n: Form, k: Form, *, builder: Builder) -> Form:
+    if n.rational in _SHORT_COUNTS and k.rational in _SHORT_COUNTS:
+        return Form.of(comb(int(n.rational or 0), int(k.rational or 0)))
+    few = k.rational if k.rational in range(13) else None
+    builder.need(Sign(k), Sign(n if few and builder.region.is_whole(n) else n - k))
+    if few is not None:
+        return product(n - i for i in range(int(few))) * Fraction(1, factorial(int(few)))
+    top, first, second = (builder.call(sympy.loggamma, part + 1) for part in (n, k, n - k))
+    return builder.exp(top - first - second)
+
+
+def sign_of(
+    inequality: Inequality, builder: Builder, values: Mapping[str, Form] | None = None
+) -> Sign:
+    large, small = (form_of(side, builder, values) for side in (inequality.large, inequality.small))
+    return Sign(large - small, inequality.strict)

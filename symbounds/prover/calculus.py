@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import sympy
 
-from symbounds.budget import Unsupported
-from symbounds.functions.symbolic import kl, kl_inverse
-from symbounds.prover.atoms import JUMPING
-from symbounds.prover.building import Builder
+from symbounds.expr.function import find_record
+from symbounds.prover.atoms import jumps
+from symbounds.prover.attempts import Unsupported
+from symbounds.prover.building import Builder, form_of, sign_of
 from symbounds.prover.factoring import factor
 from symbounds.prover.forms import (
     BASE,
@@ -62,25 +62,15 @@ def _partial(atom: Atom, place: int, builder: Builder) -> Form:
         return value
     if head is sympy.log:
         return builder.power(x, -1)
-    if head is kl:
-        return _kl_partial(atom.args[0], atom.args[1], place, builder)
-    if head is kl_inverse:
-        q, c = atom.args
-        builder.need(Sign(c, True), Sign(1 - q, True))
-        top = ONE if place else -_kl_partial(q, value, 0, builder)
-        return top * value * (1 - value) * builder.power(value - q, -1)
-    if head is sympy.LambertW:
-        return builder.quotient(builder.exp(-value), value + 1)
+
     if head in (sympy.loggamma, sympy.polygamma):
         return builder.call(sympy.polygamma, atom.args[0] + 1 if place else ZERO, x)
-    raise Unsupported
-
-
-def _kl_partial(q: Form, p: Form, place: int, builder: Builder) -> Form:
-    if place:
-        return (p - q) * builder.power(p * (1 - p), -1)
-    builder.need(Sign(q, True), Sign(1 - q, True))
-    return builder.log(q) - builder.log(p) - builder.log(1 - q) + builder.log(1 - p)
+    record = find_record(head, len(atom.args))
+    if record is None or record.jumps or (known := record.derivatives[place]) is None:
+        raise Unsupported
+    values = record.values_of(atom.args)
+    builder.need(*(sign_of(need, builder.trusting, values) for need in known.where))
+    return form_of(known.value, builder.trusting, values)
 
 
 def limit_at_zero(form: Form, name: str, builder: Builder) -> Form:
@@ -106,7 +96,7 @@ def _limit(monomial: Monomial, name: str, builder: Builder) -> Form:
             explosive += inner
         elif atom != log_t:
             args = [limit_at_zero(argument, name, builder) for argument in atom.args]
-            if atom.head in JUMPING:
+            if jumps(atom.head, len(atom.args)):
                 raise Unsupported
             value = args[0] if atom.head is BASE else builder.checked_call(atom.head, *args)
             factors.append(builder.checked_power(value, e))

@@ -7,7 +7,8 @@ from functools import cached_property
 import sympy
 
 from symbounds.errors import BoundError
-from symbounds.expr.trees import Inequality, at_least, definedness
+from symbounds.expr.function import definedness
+from symbounds.expr.inequality import Inequality, at_least
 from symbounds.notation.read import Parsed, parse
 from symbounds.notation.write.text import text
 from symbounds.prover.facts import Facts

@@ -2,22 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import sympy
 
-from symbounds.budget import Unsupported, allowance
-from symbounds.expr.trees import Inequality, at_least, at_most
+from symbounds.budget import has_work, spend
+from symbounds.expr.inequality import Inequality, at_least, at_most, positive
+from symbounds.expr.powers import base_and_exponent
+from symbounds.expr.trees import has_minus
 from symbounds.model.statement import Statement
 from symbounds.prover import rules
+from symbounds.prover.attempts import Unsupported, attempt
+from symbounds.prover.building import sign_of
 from symbounds.prover.regions import Sign
 from symbounds.prover.search import Scope, Search
-from symbounds.prover.translation import implied_by_existence, sign_of
+from symbounds.prover.translation import implied_by_existence
 from symbounds.symbols import Parameter
 
 _QUESTION_WORK = 8_000
 _READING_WORK = 60_000
+#: What a question costs before its search starts.
+_LEAST_WORK = 50
 
 
 def limits_of(parameter: Parameter, value: sympy.Expr) -> list[Inequality]:
@@ -32,6 +38,8 @@ class Facts:
 
     inequalities: tuple[Inequality, ...] = ()
     whole: frozenset[str] = frozenset()
+    #: Those whose domains are among the facts. They steer the algebra, and prove nothing.
+    parameters: tuple[Parameter, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "inequalities", tuple(dict.fromkeys(self.inequalities)))
@@ -45,15 +53,15 @@ class Facts:
     @staticmethod
     def about(parameters: Iterable[Parameter]) -> "Facts":
         """The domains of these parameters."""
-        limits, whole = [], set()
+        parameters, limits, whole = tuple(parameters), [], set()
         for own in parameters:
             limits += limits_of(own, own.symbol)
             if own.whole:
                 whole.add(own.name)
-        return Facts(tuple(limits), frozenset(whole))
+        return Facts(tuple(limits), frozenset(whole), parameters)
 
     def plus(self, *inequalities: Inequality) -> "Facts":
-        return Facts((*self.inequalities, *inequalities), self.whole)
+        return Facts((*self.inequalities, *inequalities), self.whole, self.parameters)
 
     def with_symbols_of(self, *expressions: sympy.Expr) -> "Facts":
         """With the assumptions that the symbols here and in the expressions carry."""
@@ -65,8 +73,39 @@ class Facts:
         return Facts((*signs, *self.inequalities), whole)
 
     def shows(self, inequality: Inequality) -> bool:
-        """Whether a short search proves it defined and true wherever the facts hold."""
-        return _shows(self, inequality)
+        """Whether a short search proves it defined and true wherever the facts hold.
+
+        Once the caller's allowance is spent, nothing more is shown.
+        """
+        if not has_work():
+            return False
+        is_shown, work = _shows(self, inequality)
+        spend(work)
+        return is_shown
+
+    def shows_positive(self, margin: sympy.Expr, strict: bool = False) -> bool:
+        """Whether the margin is shown to be at least 0, or above 0, wherever it is defined."""
+        return self._by_parts(margin, strict) or self.shows(positive(margin, strict))
+
+    def sign(self, expr: sympy.Expr, strict: bool = False) -> int | None:
+        """1 or -1 if the expression is shown to keep to that side of 0."""
+        return next((side for side in (1, -1) if self.shows_positive(side * expr, strict)), None)
+
+    def _by_parts(self, expr: sympy.Expr, strict: bool) -> bool:
+        """Most signs follow from those of the parts, at a tenth of the cost of a proof."""
+        if expr.is_Atom:
+            return bool(expr.is_positive if strict else expr.is_nonnegative)
+        if expr.is_Add:
+            signs = (self._by_parts(term, strict=False) for term in expr.args)
+            if any(map(has_minus, expr.args)) or not all(signs):
+                return False
+            return not strict or any(self._by_parts(term, strict) for term in expr.args)
+        if expr.is_Mul:
+            return all(self._by_parts(factor, strict) for factor in expr.args)
+        if isinstance(expr, sympy.log):
+            return self.shows(at_least(expr.args[0], 1, strict))
+        base, exponent = base_and_exponent(expr)
+        return base is not expr and self._by_parts(base, strict or not exponent.is_positive)
 
     def scope(self, search: Search) -> Scope:
         return search.scope(_signs(self), self.whole)
@@ -85,7 +124,7 @@ def _own_signs(symbol: sympy.Symbol) -> Iterator[Inequality]:
 def _signs(facts: Facts) -> tuple[Sign, ...]:
     """The facts as forms. One that cannot be read is left out, which only weakens them."""
     scope = Search(rules.QUICK).scope((), facts.whole)
-    with allowance(_READING_WORK):
+    with attempt(_READING_WORK):
         for fact in sorted(facts.inequalities, key=_size):
             for part in (
                 *implied_by_existence(fact.small),
@@ -105,9 +144,11 @@ def _size(fact: Inequality) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=8192)
-def _shows(facts: Facts, inequality: Inequality) -> bool:
-    with allowance(_QUESTION_WORK):
+def _shows(facts: Facts, inequality: Inequality) -> tuple[bool, int]:
+    """The answer and its cost, which is charged again each time that it is asked."""
+    is_shown = False
+    with attempt(_QUESTION_WORK) as account:
         known = facts.with_symbols_of(inequality.small, inequality.large)
         scope = known.scope(Search(rules.QUICK))
-        return scope.shows(sign_of(inequality, scope.builder))
-    return False
+        is_shown = scope.shows(sign_of(inequality, scope.builder))
+    return is_shown, _LEAST_WORK + account.spent

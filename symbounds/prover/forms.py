@@ -12,7 +12,8 @@ from typing import Any, Union
 
 import sympy
 
-from symbounds.budget import Unsupported, spend
+from symbounds.budget import spend
+from symbounds.prover.attempts import Unsupported
 
 Rational = int | Fraction
 Monomial = tuple[tuple["Atom", Rational], ...]

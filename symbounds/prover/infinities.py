@@ -7,10 +7,13 @@ from math import prod
 
 import sympy
 
-from symbounds.budget import Unsupported, spend
-from symbounds.expr.trees import Inequality, at_least, at_most, definedness
-from symbounds.functions.symbolic import kl
+from symbounds.budget import spend
+from symbounds.expr.function import definedness
+from symbounds.expr.inequality import Inequality, at_least, at_most
+from symbounds.expr.trees import rewrite, unevaluated
+from symbounds.functions import kl
 from symbounds.notation.write.text import text
+from symbounds.prover.attempts import Unsupported
 from symbounds.prover.facts import Facts
 
 #: The words for a case, the claim in it, and its facts.
@@ -104,23 +107,15 @@ def _limit(expr: sympy.Expr, call: kl, facts: Facts) -> int:
     raise Unsupported
 
 
-def _sign(expr: sympy.Expr, facts: Facts) -> int:
-    for side in (1, -1):
-        if facts.shows(at_least(side * expr, 0, strict=True)):
-            return side
-    raise Unsupported
-
-
 def _has(inequality: Inequality, call: kl) -> bool:
     return bool(inequality.small.has(call) or inequality.large.has(call))
 
 
 def _put(inequality: Inequality, call: kl, value: sympy.Expr) -> Inequality:
-    """Unevaluated, so that no condition of definedness is lost."""
+    return inequality.map(lambda side: rewrite(side, {call: value}.get, unevaluated))
 
-    def inside(expr: sympy.Expr) -> sympy.Expr:
-        if expr == call or not expr.has(call):
-            return value if expr == call else expr
-        return expr.func(*map(inside, expr.args), evaluate=False)
 
-    return replace(inequality, small=inside(inequality.small), large=inside(inequality.large))
+def _sign(expr: sympy.Expr, facts: Facts) -> int:
+    if (side := facts.sign(expr, strict=True)) is None:
+        raise Unsupported
+    return side

@@ -7,17 +7,19 @@ from functools import lru_cache
 
 import sympy
 
-from symbounds.budget import Unsupported, allowance
+from symbounds.expr.function import conditions_of, find_record, is_lenient
+from symbounds.expr.powers import held_power
 from symbounds.expr.trees import names_in
-from symbounds.functions.symbolic import held_power, kl
 from symbounds.prover import rules
-from symbounds.prover.atoms import JUMPING, trend_of
+from symbounds.prover.atoms import jumps, trend_of
+from symbounds.prover.attempts import Unsupported, attempt
+from symbounds.prover.building import form_of
 from symbounds.prover.facts import Facts
 from symbounds.prover.forms import Atom, Form
 from symbounds.prover.regions import Sign
 from symbounds.prover.rules.slopes import interior, slope_on
 from symbounds.prover.search import BRANCHING, Scope, Search
-from symbounds.prover.translation import expression, form_of, implied_by_existence
+from symbounds.prover.translation import expression, implied_by_existence
 
 _WORK = 40_000
 
@@ -31,7 +33,7 @@ def direction(expr: sympy.Expr, name: str, facts: Facts) -> int | None:
     """
     if name not in names_in(expr):
         return 0
-    with allowance(_WORK):
+    with attempt(_WORK):
         search = Search(rules.QUICK)
         known = facts.with_symbols_of(expr).plus(*implied_by_existence(expr))
         scope = replace(known, whole=known.whole - {name}).scope(search)
@@ -101,15 +103,22 @@ class _Trends:
         args = expr.args
         if expr.func in (sympy.Pow, held_power):
             return self._in_power(args[0], args[1], place)
-        if expr.func is sympy.Abs:
-            return self._side(args[0])
-        if expr.func is kl:
-            return self._side(args[place] - args[1 - place])
-        if isinstance(expr, sympy.binomial):
-            if self._side(args[1]) != 1 or self._side(args[0] - args[1]) != 1:
-                return None
-            return self._side(args[0] - 2 * args[1]) if place else 1
-        return trend_of(expr.func, place, [a if a.is_Integer else None for a in args])
+        if fixed := trend_of(expr.func, place, [a if a.is_Integer else None for a in args]):
+            return fixed if self._is_inside_domain(expr) else None
+        record = find_record(expr.func, len(args))
+        if not (record and record.monotone and self._is_inside_domain(expr)):
+            return None
+        rises, falls = record.monotone(*args)[place]
+        if rises is not None and falls == -rises:
+            return self._side(rises)
+        ways = ((1, rises), (-1, falls))
+        return next((way for way, side in ways if side is not None and self._side(side) == 1), None)
+
+    def _is_inside_domain(self, call: sympy.Expr) -> bool:
+        """A lenient function has values outside its domain, where its directions do not hold."""
+        if not is_lenient(call.func, *call.args):
+            return True
+        return all(self._side(need.margin) == 1 for need in conditions_of(call.func, *call.args))
 
     def _in_power(self, base: sympy.Expr, exponent: sympy.Expr, place: int) -> int | None:
         if exponent.is_Integer:
@@ -125,7 +134,9 @@ class _Trends:
         with suppress(Unsupported):
             form = form_of(expr, scope.builder)
             for atom in form.all_atoms:
-                if name in atom.names and atom.head in (*JUMPING, *BRANCHING):
+                if name in atom.names and (
+                    jumps(atom.head, len(atom.args)) or atom.head in BRANCHING
+                ):
                     return self._by_chain(form, atom)
             line = scope.where(*(end._replace(strict=True).fact(name) for end in scope.ends(name)))
             return _slope_sign(line, form, name)

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from math import inf
-from time import thread_time
 
 import sympy
 
-from symbounds.budget import Unsupported, allowance
+from symbounds.budget import time_limit
 from symbounds.errors import BoundError
-from symbounds.expr.trees import Inequality, at_least, at_most
+from symbounds.expr.inequality import Inequality, at_least, at_most
 from symbounds.notation.write.numbers import rounded
 from symbounds.notation.write.text import sides, text
 from symbounds.numeric.precision import to_mpf
 from symbounds.numeric.probes import enclose
 from symbounds.prover import rules
-from symbounds.prover.building import Builder
+from symbounds.prover.attempts import Unsupported, attempt
+from symbounds.prover.building import Builder, sign_of
 from symbounds.prover.claims import Claim, read_claim
 from symbounds.prover.facts import Facts
 from symbounds.prover.forms import ONE
@@ -23,17 +22,16 @@ from symbounds.prover.infinities import finite_cases
 from symbounds.prover.refutation import Failure, Refuter
 from symbounds.prover.regions import Sign
 from symbounds.prover.search import EVIDENT, Goal, Proof, Search
-from symbounds.prover.translation import sign_of
 from symbounds.prover.verdict import ExactPoint, Verdict, argue
 
 # The work allowed to each stage.
 _GLANCE, _CONTRADICTION, _SHORT_PROOF, _HUNT, _LONG_PROOF = 15_000, 30_000, 90_000, 90_000, 220_000
 _DEFINEDNESS_STEPS = 300
-_MOST_SECONDS = 7
 
 _Proved = list[tuple[str, Goal, Proof]]
 
 
+@time_limit()
 def prove(claim: object, assuming: object = ()) -> Verdict:
     """Decide an inequality, an equation or a chain of them, given as text or in SymPy.
 
@@ -68,18 +66,18 @@ def _worded(claim: Claim, wording: str) -> Claim:
 
 
 def _decide(claim: Claim) -> Verdict:
-    refuter, until = Refuter(claim), thread_time() + _MOST_SECONDS
-    with allowance(_GLANCE):
+    refuter = Refuter(claim)
+    with attempt(_GLANCE):
         refuter.glance()
     if not refuter.has_witness:
         _refuse_contradiction(claim)
-    proved = None if refuter.failure else _attempt(claim, _SHORT_PROOF, until)
+    proved = None if refuter.failure else _try_to_prove(claim, _SHORT_PROOF)
     if proved is None and not refuter.failure:
-        with allowance(_HUNT, until):
+        with attempt(_HUNT):
             refuter.hunt()
     if refuter.failure:
         return _refuted(claim, refuter.failure)
-    proved = proved or _attempt(claim, _LONG_PROOF, until)
+    proved = proved or _try_to_prove(claim, _LONG_PROOF)
     caveat = "" if refuter.has_witness else " No point that meets the assumptions was found."
     if proved is None:
         reason = "Neither a proof nor a counterexample was found; try smaller steps."
@@ -89,7 +87,7 @@ def _decide(claim: Claim) -> Verdict:
 
 
 def _refuse_contradiction(claim: Claim) -> None:
-    with allowance(_CONTRADICTION):
+    with attempt(_CONTRADICTION):
         absurd = at_most(sympy.S.One, 0)
         cases = finite_cases(absurd, claim.facts.plus(*claim.provisos))
         if all(facts.scope(Search(rules.ALL)).prove(Sign(-ONE)) for _, _, facts in cases):
@@ -100,8 +98,8 @@ def _refuse_contradiction(claim: Claim) -> None:
             )
 
 
-def _attempt(claim: Claim, work: int, until: float = inf) -> _Proved | None:
-    with allowance(work, until):
+def _try_to_prove(claim: Claim, work: int) -> _Proved | None:
+    with attempt(work):
         search, proved = Search(rules.ALL), []
         for role, parts in (("defined", claim.guards), ("", claim.links)):
             for part in parts:

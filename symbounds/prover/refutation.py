@@ -9,20 +9,19 @@ from math import inf
 import sympy
 
 from symbounds.budget import spend
-from symbounds.expr.trees import Inequality
-from symbounds.functions.symbolic import binomial_cdf, binomial_sum, kl_inverse
+from symbounds.expr.function import is_costly
+from symbounds.expr.inequality import Inequality
 from symbounds.numeric.exact import Undefined
 from symbounds.numeric.precision import Precision
 from symbounds.numeric.probes import enclose, holds_at
 from symbounds.prover import rules
+from symbounds.prover.atoms import STEPS
 from symbounds.prover.claims import Claim
 from symbounds.prover.facts import Facts
 from symbounds.prover.forms import bits
 from symbounds.prover.search import Search
 from symbounds.prover.trial_points import Placer, Plan, Point, short
 
-#: These are slow to evaluate at extreme scales.
-_COSTLY = (binomial_cdf, binomial_sum, kl_inverse, sympy.binomial, sympy.floor, sympy.ceiling)
 _CLIMBS, _STEPS = 10, 120
 
 
@@ -45,7 +44,9 @@ class Refuter:
         sides = [side for part in parts for side in (part.small, part.large)]
         found = (number for side in sides for number in side.atoms(sympy.Rational))
         self._numbers = {Fraction(abs(number.p), number.q) for number in found}
-        self._reach = 6 if any(side.has(*_COSTLY) for side in sides) else 400
+        is_slow = any(is_costly(side) or side.has(*STEPS) for side in sides)
+        #: The largest power of ten that is tried.
+        self._reach = 6 if is_slow else 400
 
     @property
     def is_done(self) -> bool:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import sympy
 
 from symbounds.budget import spend
-from symbounds.prover.atoms import RANGES, STEPS
+from symbounds.prover.atoms import STEPS, range_of_call
 from symbounds.prover.factoring import factor, rational_gcd
 from symbounds.prover.forms import BASE, Atom, Form, Monomial, Rational, product, total, variable
 from symbounds.prover.ranges import (
@@ -173,7 +173,7 @@ class Region:
         if atom not in self._ranges:
             values = self._atoms.get(atom, Range())
             if not atom.is_name:
-                values = values.meet(RANGES[atom.head](*map(self.tight_range, atom.args)))
+                values = values.meet(range_of_call(atom.head, *map(self.tight_range, atom.args)))
             self._ranges[atom] = Range() if values.is_empty else values
         return self._ranges[atom]
 

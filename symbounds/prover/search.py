@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import sympy
 
-from symbounds.budget import Unsupported, spend
-from symbounds.functions.symbolic import kl, kl_inverse
+from symbounds.budget import spend
+from symbounds.expr.function import find_record
+from symbounds.prover.attempts import Unsupported
 from symbounds.prover.building import Builder
 from symbounds.prover.calculus import End, ends_from
 from symbounds.prover.factoring import rational_gcd
@@ -59,14 +60,21 @@ class Proof:
 #: A source of moves, and how far down the queue a goal falls before it is consulted.
 Rule = tuple[Callable[["Scope", Sign], Iterable[Move]], float]
 
-_HARDNESS = {sympy.exp: 0.5, sympy.log: 0.6, kl: 2, kl_inverse: 3}
+_HARDNESS = {sympy.exp: 0.5, sympy.log: 0.6}
 
 EVIDENT = Move("evident")
 
 
+def _hardness(atom: Atom) -> float:
+    record = find_record(atom.head, len(atom.args))
+    if record and record.derivative and len(atom.args) > 1 and not record.jumps:
+        return 3 if record.is_costly else 2
+    return _HARDNESS.get(atom.head, 1)
+
+
 def _difficulty(form: Form) -> float:
     """A guess. Like every weight here, it orders the search and has no bearing on soundness."""
-    hard = sum(_HARDNESS.get(a.head, 1) for a in form.all_atoms if a.args and a.names)
+    hard = sum(_hardness(a) for a in form.all_atoms if a.args and a.names)
     return 0.7 * len(form.names) + 0.6 * (hard + log2(1 + len(form.terms)))
 
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, NoReturn
 import sympy
 
 from symbounds.errors import BoundError
-from symbounds.expr.trees import at_least
+from symbounds.expr.inequality import at_least
 from symbounds.notation.write.text import text
 from symbounds.prover.factoring import factor
 from symbounds.prover.forms import Form, Rational

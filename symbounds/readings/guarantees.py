@@ -9,7 +9,8 @@ from typing import NamedTuple
 import sympy
 
 from symbounds.errors import BoundError
-from symbounds.expr.trees import Inequality, at_least, build, names_in, substitute
+from symbounds.expr.inequality import Inequality, at_least
+from symbounds.expr.trees import build, names_in, substitute
 from symbounds.functions import binomial_cdf, kl, kl_inverse
 from symbounds.model.setting import Quantity, Risk, Side
 from symbounds.model.statement import Statement

@@ -6,8 +6,10 @@ from dataclasses import replace
 import sympy
 
 from symbounds.errors import BoundError
+from symbounds.expr.function import definedness
+from symbounds.expr.inequality import Inequality, at_least
 from symbounds.expr.products import is_plainly_positive, product
-from symbounds.expr.trees import Inequality, at_least, definedness, names_in
+from symbounds.expr.trees import names_in
 from symbounds.model.setting import Risk, Sense, Setting, Side
 from symbounds.model.statement import Statement
 from symbounds.notation.read.formulas import read, refuse_quantities

@@ -6,7 +6,8 @@ from functools import cached_property, lru_cache
 
 import sympy
 
-from symbounds.expr.trees import Inequality, at_least, at_most, names_in, substitute
+from symbounds.expr.inequality import Inequality, at_least, at_most
+from symbounds.expr.trees import names_in, substitute
 from symbounds.functions import binomial_cdf, kl, kl_inverse
 from symbounds.model.setting import Risk, Sense, Side
 from symbounds.model.statement import Statement

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import mpmath
 from flint import arb
 
-from symbounds.expr.trees import Inequality
+from symbounds.expr.inequality import Inequality
 from symbounds.numeric.balls import Number, ball
 from symbounds.numeric.lattices import Lattice, Reals, Wholes
 from symbounds.numeric.precision import Precision, to_mpf

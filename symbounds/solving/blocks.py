@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import sympy
 
-from symbounds.expr.trees import Inequality
-from symbounds.functions import kl_inverse
-from symbounds.functions.numpy_forms import Floats
+from symbounds.expr.function import gives_probability
+from symbounds.expr.inequality import Inequality
 from symbounds.numeric.error_bounds import EXACT_WHOLE, ROUNDING, Inexact
+from symbounds.numeric.floats import Floats
 from symbounds.solving.columns import Formulas, column
 from symbounds.solving.plan import Plan, Shape
 
@@ -76,7 +76,7 @@ def by_closed_form(plan: Plan, formulas: Formulas, columns: Columns) -> Outcome:
             close = close & ((answers == rounding(inner)) | (inner > EXACT_WHOLE))
         if not form.at_least:
             close = close & (answers >= plan.parameter.least)
-    elif isinstance(form.threshold, kl_inverse):
+    elif gives_probability(form.threshold):
         answers = np.minimum(answers, 1.0)
     elif plan.parameter.below_one:
         close = close & (answers < 1)

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import sympy
 
-from symbounds.expr.trees import Inequality, substitute
-from symbounds.functions.numpy_forms import Floats
+from symbounds.expr.inequality import Inequality
+from symbounds.expr.trees import substitute
 from symbounds.numeric.balls import ball
 from symbounds.numeric.error_bounds import EXACT_WHOLE, ROUNDING, Inexact, on_inexact, verdicts
-from symbounds.numeric.floats import on_floats
+from symbounds.numeric.floats import Floats, on_floats
 from symbounds.numeric.precision import Precision
 from symbounds.numeric.program import Program, compiled
 from symbounds.solving.answers import Values

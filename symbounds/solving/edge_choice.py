@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symbounds.errors import BoundError
-from symbounds.expr.trees import Inequality
+from symbounds.expr.inequality import Inequality
 from symbounds.notation.write.numbers import rounded
 from symbounds.numeric.balls import ball
 from symbounds.numeric.branch_and_bound import BranchAndBound, Run, joined

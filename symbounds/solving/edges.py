@@ -6,7 +6,7 @@ from fractions import Fraction
 from flint import arb
 
 from symbounds.errors import BoundError
-from symbounds.expr.trees import Inequality
+from symbounds.expr.inequality import Inequality
 from symbounds.model.setting import Side
 from symbounds.numeric.balls import size_in_bits
 from symbounds.numeric.exact import Undecided, Undefined

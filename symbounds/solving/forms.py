@@ -9,7 +9,7 @@ from flint import arb
 from symbounds.algebra.build import with_values
 from symbounds.algebra.isolation import Isolated, isolate
 from symbounds.errors import BoundError
-from symbounds.expr.trees import Inequality
+from symbounds.expr.inequality import Inequality
 from symbounds.numeric.balls import ball
 from symbounds.numeric.precision import Precision
 from symbounds.numeric.probes import enclose
@@ -21,8 +21,7 @@ from symbounds.solving.values import in_sympy
 
 
 def filled(part: Inequality, numbers: dict[str, sympy.Expr]) -> Inequality:
-    small, large = (with_values(side, numbers) for side in (part.small, part.large))
-    return replace(part, small=small, large=large)
+    return part.map(lambda side: with_values(side, numbers))
 
 
 def without_implied(parts: Sequence[Inequality], facts: Facts) -> list[Inequality]:
@@ -37,7 +36,7 @@ def without_implied(parts: Sequence[Inequality], facts: Facts) -> list[Inequalit
 def facts_at(plan: Plan, values: Values) -> Facts:
     numbers = in_sympy(values)
     open_facts = (part for part in plan.facts.inequalities if not part.names <= numbers.keys())
-    return Facts(tuple(part.substitute(numbers) for part in open_facts), plan.facts.whole)
+    return replace(plan.facts, inequalities=tuple(part.substitute(numbers) for part in open_facts))
 
 
 def general_form(plan: Plan, values: Values) -> Isolated | None:

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from symbounds.budget import restart_clock
 from symbounds.errors import BoundError
 from symbounds.expr.trees import names_in
-from symbounds.functions.numpy_forms import Floats
 from symbounds.numeric.error_bounds import EXACT_WHOLE
-from symbounds.numeric.floats import as_function
+from symbounds.numeric.floats import Floats, as_function
 from symbounds.solving.answers import Answer, Values
 from symbounds.solving.blocks import (
     Columns,
@@ -143,6 +143,7 @@ def _over_grid(
             name: _entry(parameter, entry, name in sizes)
             for (name, parameter), entry in zip(parameters.items(), row, strict=True)
         }
+        restart_clock()
         try:
             for name, entry in point.items():
                 if entry is None:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from symbounds.algebra.build import shows
 from symbounds.algebra.isolation import Isolated, isolate
-from symbounds.algebra.patience import limited_questions
 from symbounds.algebra.simplification import simplify
-from symbounds.expr.trees import Inequality, definedness
+from symbounds.algebra.workspace import workspace
+from symbounds.expr.function import definedness
+from symbounds.expr.inequality import Inequality
 from symbounds.model.setting import Side
 from symbounds.numeric.lattices import Lattice, Reals, Wholes
 from symbounds.prover.facts import Facts
@@ -55,12 +55,12 @@ class Plan:
         """Requirements and conditions for a real value. Each is defined where the earlier hold."""
         kept: list[Inequality] = []
         # A divisor must keep its sign, also between whole values: a pole there breaks a trend.
-        domains = Facts(self.domains.inequalities, self.domains.whole - {self.unknown})
-        with limited_questions():
+        domains = replace(self.domains, whole=self.domains.whole - {self.unknown})
+        with workspace(domains):
             for part in (*self.frame.requires, self.frame.condition):
                 for guard in (*definedness(part.small), *definedness(part.large)):
                     known = domains.plus(*kept)
-                    shown = (shows(known, case.margin, case.strict) for case in guard.cases)
+                    shown = (known.shows_positive(case.margin, case.strict) for case in guard.cases)
                     if guard not in kept and not any(shown):
                         kept.append(guard)
                 if part is not self.frame.condition and part not in kept:
@@ -102,7 +102,7 @@ class Plan:
         form = self._isolated(self.facts)
         if form is None or form.at_least or not form.provided:
             return form
-        if not shows(self.facts.plus(*form.provided), -form.threshold):
+        if not self.facts.plus(*form.provided).shows_positive(-form.threshold):
             return form
         # Under these provisos no value works, so the form that matters is under the opposite.
         for part in form.provided:

@@ -13,7 +13,7 @@ import numpy as np
 from flint import arb
 
 from symbounds.algebra.isolation import Isolated
-from symbounds.expr.trees import Inequality
+from symbounds.expr.inequality import Inequality
 from symbounds.numeric.balls import on_balls
 from symbounds.numeric.error_bounds import EXACT_WHOLE
 from symbounds.numeric.floats import SCALARS, on_floats

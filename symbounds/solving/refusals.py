@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from symbounds.errors import BoundError
-from symbounds.expr.trees import Inequality
+from symbounds.expr.inequality import Inequality
 from symbounds.notation.write.text import text
 from symbounds.numeric.lattices import Lattice, Wholes
 from symbounds.solving.answers import Values

@@ -19,7 +19,7 @@ from symbounds.algebra.relaxation import relax
 from symbounds.algebra.simplification import simplify
 from symbounds.errors import BoundError
 from symbounds.escaping import escape_markdown
-from symbounds.expr.trees import Inequality, at_most
+from symbounds.expr.inequality import Inequality, at_most
 from symbounds.model.setting import Side
 from symbounds.notation.write.glyphs import Notation
 from symbounds.notation.write.latex import latex

@@ -13,8 +13,8 @@ import sympy
 from numpy.typing import NDArray
 
 from symbounds.errors import BoundError
+from symbounds.expr.powers import power
 from symbounds.expr.trees import build
-from symbounds.functions.symbolic import power
 from symbounds.notation.read import parse, parse_value
 from symbounds.notation.write.numbers import rounded
 from symbounds.notation.write.text import text

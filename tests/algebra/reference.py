@@ -49,6 +49,7 @@ def _power(base, exponent):
 
 
 _FUNCTIONS = {
+    "kl_inverse_lower": lambda q, c: 1 - _FUNCTIONS["kl_inverse"](1 - q, c),
     "Add": lambda *terms: mpmath.fsum(terms),
     "Mul": lambda *factors: mpmath.fprod(factors),
     "Pow": _power,

@@ -8,20 +8,34 @@ from mpmath import mpf
 from sympy import LambertW, Max, Min, Rational, ceiling, exp, floor, log, sqrt
 
 import symbounds as sb
-from symbounds.algebra import patience
 from symbounds.algebra.build import with_values
 from symbounds.algebra.isolation import isolate
-from symbounds.expr.trees import Inequality, at_least, at_most
+from symbounds.expr.inequality import Inequality, at_least, at_most
+from symbounds.expr.powers import held_power
 from symbounds.functions import binomial_cdf, kl, kl_inverse
-from symbounds.functions.symbolic import held_power
 from symbounds.prover.facts import Facts
-from symbounds.symbols import D, H, L, N, R, c, d, delta, epsilon, growth, risk, train_loss
+from symbounds.symbols import (
+    D,
+    H,
+    L,
+    N,
+    R,
+    c,
+    d,
+    delta,
+    epsilon,
+    growth,
+    parameter,
+    risk,
+    train_loss,
+)
 from tests.algebra.reference import DIGITS, Undefined, draw, edge, holds, random_formula, value
 
 x, a, b = sympy.symbols("x a b", positive=True)
 FACTS = Facts(
     (*(at_least(count, 1) for count in (N, d, D, H)), at_most(delta, 1, strict=True)),
     frozenset({"N", "d", "D", "H"}),
+    tuple(map(parameter, sb.symbols.__all__)),
 )
 STEP = mpf(10) ** -12
 
@@ -203,8 +217,8 @@ def test_squaring_states_the_sign_that_it_needs():
     assert not all(holds(need, {"risk": 0.1, "train_loss": 0.2}) for need in found.provided)
 
 
-def test_signs_that_there_was_no_time_for_become_provisos(monkeypatch):
-    monkeypatch.setattr(patience, "_MOST_SECONDS", 0)
+def test_signs_that_there_was_no_work_for_become_provisos(monkeypatch):
+    monkeypatch.setattr("symbounds.algebra.workspace._WORK", -1)
     condition = at_most(2 * exp(-2 * N * epsilon**2), delta)
     found = isolate(condition, "epsilon", FACTS, large=True)
     assert found.provided and roots_confirmed(condition, "epsilon", FACTS, found)

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from sympy import LambertW, exp, floor, log, sqrt
 
 import symbounds as sb
-from symbounds.algebra import relaxation
 from symbounds.algebra.relaxation import relax
-from symbounds.expr.trees import at_least, at_most
+from symbounds.expr.function import record_of
+from symbounds.expr.inequality import at_least, at_most
 from symbounds.functions import binomial_cdf, kl, kl_inverse
 from symbounds.prover.facts import Facts
 from symbounds.prover.prover import decide
@@ -24,13 +24,17 @@ def powers_of_ten(least, most):
     return st.floats(least, most).map(lambda exponent: 10**exponent)
 
 
+def brackets(call, *arguments):
+    return list(record_of(call).brackets(*arguments))
+
+
 # Each bracket is written at the point where its function has the size t.
 @pytest.mark.parametrize(
     ("bracket", "sizes"),
     [
-        (relaxation.lower_branch(t - log(t)), [at_least(t, 1)]),
-        (relaxation.principal_branch(t * exp(t)), []),
-        (relaxation.principal_branch_below_zero(t * exp(-t)), [at_most(t, 1)]),
+        (brackets(LambertW(t, -1), -t * exp(-t), -1)[0], [at_least(t, 1)]),
+        (brackets(LambertW(t), t * exp(t))[0], []),
+        (brackets(LambertW(t), -t * exp(-t))[1], [at_most(t, 1)]),
     ],
     ids=["lower branch", "principal branch", "principal branch below zero"],
 )
@@ -44,9 +48,9 @@ def test_the_kl_lemmas_are_proved():
     below, above = (p - q) ** 2 / (2 * p), (p - q) ** 2 / (p * (1 - p))
     for claim in (
         at_most(below, kl(q, p)),
-        at_most(p, relaxation.inverse_divergence(q, below).upper),
+        at_most(p, brackets(kl_inverse(q, p), q, below)[0].upper),
         at_most(kl(q, p), above),
-        at_most(relaxation.inverse_divergence(q, above).lower, p),
+        at_most(brackets(kl_inverse(q, p), q, above)[0].lower, p),
     ):
         assert decide(claim, facts).status == "proved", claim
 

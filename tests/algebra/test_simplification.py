@@ -9,9 +9,9 @@ from sympy import E, Max, Min, Rational, ceiling, exp, log, sqrt
 
 import symbounds as sb
 from symbounds.algebra.simplification import simplify
+from symbounds.expr.powers import held_power
 from symbounds.expr.trees import names_in
 from symbounds.functions import kl_inverse
-from symbounds.functions.symbolic import held_power
 from symbounds.prover.facts import Facts
 from symbounds.symbols import D, H, N, d, delta, epsilon, parameter, train_loss
 from tests.algebra.reference import DIGITS, Undefined, draw, random_formula, value

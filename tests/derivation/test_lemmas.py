@@ -263,5 +263,5 @@ def test_premises_use_the_catalogues_keys_and_parameters():
 
 
 def test_the_manual_names_every_lemma_and_term():
-    manual = (Path(__file__).parents[3] / "docs" / "derivations.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "derivations.md").read_text(encoding="utf-8")
     assert {*sb.lemmas, *TERMS} <= set(re.findall(r"`(\w+)[`(]", manual))

@@ -9,7 +9,9 @@ import numpy as np
 import pytest
 import sympy
 
-from symbounds.functions import binomial_cdf, binomial_sum, kl, kl_inverse, numpy_forms
+from symbounds.functions import binomial_cdf, binomial_sum, kl, kl_inverse
+from symbounds.functions.lambert import lambert_lower
+from symbounds.numeric.floats import as_function
 from symbounds.numeric.precision import to_mpf
 from symbounds.numeric.probes import enclose
 from tests import oracle
@@ -69,5 +71,5 @@ def test_sympy_prints_them():
 def test_the_lower_lambert_branch_is_accurate_from_either_start(least):
     levels = np.geomspace(least, least * 1e4, 60)
     with mpmath.workdps(40):
-        for level, value in zip(levels, numpy_forms.lambert_lower(-levels), strict=True):
+        for level, value in zip(levels, as_function(lambert_lower(a), "a")(-levels), strict=True):
             assert abs(value / mpmath.lambertw(-mpmath.exp(-mpmath.mpf(level)), -1) - 1) < 2**-50

@@ -9,8 +9,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sympy import E, LambertW, Rational, exp, log, sqrt
 
-from symbounds.expr.trees import at_least, at_most
-from symbounds.functions.symbolic import held_power
+from symbounds.expr.inequality import at_least, at_most
+from symbounds.expr.powers import held_power
 from symbounds.notation.read import parse
 from symbounds.notation.write.latex import latex
 from symbounds.notation.write.text import text

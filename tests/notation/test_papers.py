@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 import symbounds as sb
-from symbounds.expr.trees import at_least
+from symbounds.expr.inequality import at_least
 from symbounds.notation.write.notations import NOTATIONS
 from symbounds.notation.write.papers import solved_latex, typeset, worked
 from symbounds.notation.write.text import text

@@ -3,7 +3,7 @@ import pytest
 from sympy import Abs, Max, Min, Rational, Symbol, binomial, ceiling, exp, floor, log, sqrt
 
 import symbounds as sb
-from symbounds.expr.trees import at_least, at_most
+from symbounds.expr.inequality import at_least, at_most
 from symbounds.functions import binomial_cdf, binomial_sum, kl, kl_inverse
 from symbounds.numeric.floats import as_function
 from symbounds.prover.facts import Facts

@@ -10,7 +10,7 @@ import pytest
 import sympy
 
 import symbounds as sb
-from symbounds.expr.trees import at_least, at_most
+from symbounds.expr.inequality import at_least, at_most
 from symbounds.prover import prover
 from symbounds.prover.facts import Facts
 from symbounds.prover.prover import decide, decide_equation
@@ -122,10 +122,13 @@ def test_an_infinite_kl_breaks_an_assumption_by_the_sign_of_its_factor():
     assert sb.prove("p > 0", [*square, "q > 0", "n < 0"]).counterexample["p"] == 0
 
 
-def test_the_stages_share_one_clock(monkeypatch):
-    assert sb.prove("1 + x <= exp(x)").status == "proved"
-    monkeypatch.setattr(prover, "_MOST_SECONDS", -1)
-    assert sb.prove("1 + x <= exp(x)").status == "unknown"
+def test_the_clock_raises_and_leaves_no_trace(monkeypatch):
+    claim, assuming = "log(1 + 7*x) <= 7*x - 49*x**2/2 + 343*x**3/3", "x >= 0"
+    with monkeypatch.context() as patch:
+        patch.setattr("symbounds.budget.MOST_SECONDS", -1)
+        with pytest.raises(sb.BoundError, match="seconds"):
+            sb.prove(claim, assuming)
+    assert sb.prove(claim, assuming).status == "proved"
 
 
 def test_a_claim_false_only_at_an_irrational_point_is_unknown(monkeypatch):

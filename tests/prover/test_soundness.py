@@ -90,4 +90,7 @@ def test_the_rules_alone_prove_nothing_false(monkeypatch):
     assert len(false) >= 35
     monkeypatch.setattr(Samples, "allow", lambda self, sign: True)
     for claim, assuming in false:
-        assert prover._attempt(read_claim(claim, assuming)[0], 4_000) is None, (claim, assuming)
+        assert prover._try_to_prove(read_claim(claim, assuming)[0], 4_000) is None, (
+            claim,
+            assuming,
+        )

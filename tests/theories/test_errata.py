@@ -59,7 +59,9 @@ def test_the_true_vc_bound_refuses_the_counterexample():
 
 
 def test_the_decaying_step_instance_meets_the_assumptions():
-    data = json.loads((files("symbounds.counterexamples") / "decaying_step.json").read_text())
+    data = json.loads(
+        (files("symbounds.theories.convex_learning") / "decaying_step.json").read_text()
+    )
     assert np.linalg.norm(data["slopes"], axis=1).max() <= 1
     assert np.linalg.norm(data["comparator"]) <= 1
 

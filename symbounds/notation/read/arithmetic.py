@@ -7,8 +7,10 @@ import sympy
 from sympy import S
 
 from symbounds.errors import BoundError
-from symbounds.expr.products import is_plainly_positive, power, product
-from symbounds.expr.trees import Inequality, at_least, build, conditions_of, is_lenient
+from symbounds.expr.function import conditions_of, is_lenient
+from symbounds.expr.inequality import Inequality, at_least
+from symbounds.expr.products import fast_power, is_plainly_positive, product
+from symbounds.expr.trees import build
 from symbounds.notation.read.limits import MAX_DIGITS, TOO_MANY_DIGITS
 from symbounds.notation.read.parsed import Parsed
 
@@ -62,7 +64,7 @@ class Arithmetic:
         if head is sympy.Pow and arguments[0] is S.Exp1:
             return self.apply(sympy.exp, arguments[1])
         if head is sympy.Pow:
-            return checked(power(*arguments))
+            return checked(fast_power(*arguments))
         if _stays_as_it_is(head, arguments):
             return head(*arguments, evaluate=False)
         return checked(build(head, *arguments))

@@ -9,15 +9,10 @@ import sympy
 from sympy import S
 
 from symbounds.errors import BoundError
-from symbounds.expr.trees import Inequality
-from symbounds.functions.symbolic import (
-    binomial_cdf,
-    binomial_sum,
-    held_binomial,
-    held_power,
-    kl,
-    kl_inverse,
-)
+from symbounds.expr.inequality import Inequality
+from symbounds.expr.powers import held_power
+from symbounds.functions import binomial_cdf, binomial_sum, kl, kl_inverse
+from symbounds.functions.factorials import held_binomial
 from symbounds.notation.read.arithmetic import Arithmetic, checked, decimal
 from symbounds.notation.read.limits import MAX_NESTING, TOO_DEEP, limited_work
 from symbounds.notation.read.naming import SymbolMaker, meanings

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import sympy
 
-from symbounds.expr.trees import Inequality, at_least, at_most
+from symbounds.expr.inequality import Inequality, at_least, at_most
 
 # Only the quantity of a guarantee may stand under these.
 SUPREMUM = sympy.Function("sup")

@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 
 from symbounds.escaping import escape
-from symbounds.expr.trees import Inequality
+from symbounds.expr.inequality import Inequality
 from symbounds.model.setting import Setting
 from symbounds.notation.write import nodes
 from symbounds.notation.write.glyphs import Glyphs, Notation, glyph

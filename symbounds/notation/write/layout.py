@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import sympy
 from sympy import S
 
-from symbounds.functions.symbolic import held_power
+from symbounds.expr.powers import held_power
 from symbounds.notation.write import nodes
 from symbounds.notation.write.nodes import (
     ONE,

@@ -8,7 +8,8 @@ from typing import Any
 import sympy
 
 from symbounds.escaping import escape, escape_markdown
-from symbounds.expr.trees import Inequality, names_in, substitute
+from symbounds.expr.inequality import Inequality
+from symbounds.expr.trees import names_in, substitute
 from symbounds.model.setting import Sense, Setting
 from symbounds.model.statement import Statement
 from symbounds.notation.write.glyphs import Notation

@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy
 
-from symbounds.expr.trees import Inequality
+from symbounds.expr.inequality import Inequality
 from symbounds.model.setting import Assumption, Risk, Sense, Side
 from symbounds.model.statement import Statement
 from symbounds.notation.write.layout import layout

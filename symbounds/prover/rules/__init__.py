@@ -1,6 +1,6 @@
 """The rules of inference, in the order in which they are tried."""
 
-from symbounds.prover.rules import algebraic, boxes, cases, estimates, slopes
+from symbounds.prover.rules import algebraic, boxes, cases, definitions, estimates, slopes
 from symbounds.prover.search import Rule
 
 #: The rules that cost little, for the solver's many small questions.
@@ -14,9 +14,9 @@ QUICK: tuple[Rule, ...] = (
     (algebraic.expansions, 0),
     (slopes.anchors, 0.2),
     (algebraic.both_sides, 0.2),
-    (estimates.definitions, 0.2),
-    (estimates.inversions, 0.2),
-    (estimates.abstractions, 0.2),
+    (definitions.written_out, 0.2),
+    (definitions.inversions, 0.2),
+    (definitions.abstractions, 0.2),
     (estimates.substitutions, 0.4),
 )
 
@@ -25,7 +25,7 @@ ALL: tuple[Rule, ...] = (
     (cases.rival_ends, 0.4),
     (algebraic.integers, 0.4),
     (algebraic.discriminants, 0.4),
-    (estimates.divergences, 0.4),
+    (definitions.divergences, 0.4),
     (algebraic.contrapositive, 0.8),
     (cases.edges, 1.2),
     (cases.orderings, 1.2),

@@ -7,10 +7,11 @@ from math import comb, lcm
 
 import sympy
 
-from symbounds.budget import Unsupported, spend
+from symbounds.budget import spend
 from symbounds.errors import BoundError
 from symbounds.numeric.exact import Undefined
 from symbounds.numeric.probes import sign_at
+from symbounds.prover.attempts import Unsupported
 from symbounds.prover.building import raise_factor
 from symbounds.prover.calculus import End
 from symbounds.prover.factoring import factor, rational_gcd

@@ -6,8 +6,8 @@ from contextlib import suppress
 from fractions import Fraction
 from math import floor, inf, isqrt
 
-from symbounds.budget import Unsupported
-from symbounds.prover.atoms import JUMPING
+from symbounds.prover.atoms import jumps
+from symbounds.prover.attempts import Unsupported
 from symbounds.prover.calculus import derivative
 from symbounds.prover.forms import Form, Rational
 from symbounds.prover.ranges import Range, within
@@ -58,7 +58,7 @@ def _cover(scope: Scope, sign: Sign, most: int, cost: int) -> Iterator[Move]:
 def _slopes(scope: Scope, form: Form, box: Box) -> dict[str, Form]:
     """The partial derivatives, if the form is continuous on the box and smooth inside it."""
     with suppress(Unsupported):
-        if not any(atom.head in JUMPING for atom in form.all_atoms):
+        if not any(jumps(atom.head, len(atom.args)) for atom in form.all_atoms):
             scope.search.scope(box_facts(box), frozenset()).builder.rebuild(form, {}, form.names)
             opened = {name: Range(span.lo, span.hi, True, True) for name, span in box.items()}
             inside = scope.search.scope(box_facts(opened), frozenset())

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise, permutations
 
 import sympy
 
-from symbounds.budget import Unsupported
+from symbounds.prover.attempts import Unsupported
 from symbounds.prover.forms import Atom, variable
 from symbounds.prover.ranges import NONZERO
 from symbounds.prover.regions import Sign

@@ -6,10 +6,10 @@ from itertools import product
 
 import sympy
 
-from symbounds.budget import Unsupported
-from symbounds.functions.symbolic import binomial_cdf, binomial_sum, kl, kl_inverse
-from symbounds.prover.atoms import STEPS, trend_of
-from symbounds.prover.building import conditions
+from symbounds.expr.function import find_record
+from symbounds.prover.atoms import trend_of
+from symbounds.prover.attempts import Unsupported
+from symbounds.prover.building import form_of, sign_of
 from symbounds.prover.forms import (
     BASE,
     ONE,
@@ -20,7 +20,6 @@ from symbounds.prover.forms import (
     bits,
     term,
     total,
-    variable,
 )
 from symbounds.prover.regions import Sign
 from symbounds.prover.rules.algebraic import log_groups, sum_of_logs
@@ -34,12 +33,12 @@ def substitutions(scope: Scope, sign: Sign) -> Iterator[Move]:
     """In ``coefficient*part + rest``, replace the part by a bound on it."""
     for coefficient, part, estimates in _parts(scope, sign.form):
         with suppress(Unsupported):
-            for bound, lower, conditions_, source in estimates:
+            for bound, lower, conditions, source in estimates:
                 side = 1 if lower else -1
                 if not scope.allows(Sign(coefficient * side)):
                     continue
                 goals = [scope.goal(sign.form + coefficient * (bound - part), sign.strict)]
-                goals += [Goal(scope, s) for s in (Sign(coefficient * side), *conditions_)]
+                goals += [Goal(scope, s) for s in (Sign(coefficient * side), *conditions)]
                 yield Move(
                     f"use {{}} {'>=' if lower else '<='} {{}} ({source})", (part, bound), goals
                 )
@@ -81,20 +80,17 @@ def _of_binomial(scope: Scope, n: Form, k: Form) -> Iterator[_Estimate]:
     yield k * (log(n) - log(k)), True, [], "a bound on binomial coefficients"
 
 
-def _of_tail(scope: Scope, atom: Atom) -> Iterator[_Estimate]:
-    builder = scope.builder
-    if atom.head is binomial_sum:
-        n, d = atom.args
-        yield builder.exp(n * builder.log(2 * ONE)), False, [], "all subsets"
-        builder.need(Sign(n - 1), Sign(d, True))
-        logs = builder.log(n), builder.log(n + 1), builder.log(n) - builder.log(d) + 1
-        yield builder.exp(d * logs[0]) + 1, False, [], "a bound on binomial sums"
-        yield builder.exp(d * logs[1]), False, [], "a bound on binomial sums"
-        yield builder.exp(d * logs[2]), False, [Sign(n - d)], "a bound on binomial sums"
-    elif atom.head is binomial_cdf and scope.region.is_whole(atom.args[1]):
-        k, n, p = atom.args
-        divergence = builder.checked_call(kl, builder.quotient(k, n), p)
-        yield builder.exp(-n * divergence), False, [Sign(n * p - k)], "Chernoff's bound"
+def _from_record(scope: Scope, atom: Atom) -> Iterator[_Estimate]:
+    record = find_record(atom.head, len(atom.args))
+    for estimate in record.known_bounds if record else ():
+        assert record
+        values, builder = record.values_of(atom.args), scope.builder
+        if all(scope.region.is_whole(values[count.name]) for count in estimate.whole):
+            with suppress(Unsupported):
+                bound = form_of(estimate.bound, builder, values)
+                needs = [sign_of(need, builder, values) for need in estimate.where]
+                open_needs = [need for need in needs if not scope.region.evident(need)]
+                yield bound, estimate.is_lower, open_needs, estimate.name
 
 
 def _of_log(scope: Scope, argument: Form) -> Iterator[_Estimate]:
@@ -129,11 +125,11 @@ def _of_power(scope: Scope, form: Form, atom: Atom, e: Rational) -> Iterator[_Es
         yield from ((arg, atom.head is sympy.Max, [], "by definition") for arg in atom.args)
     for other in form.atoms:
         if other.head is atom.head and other != atom and atom.head not in (sympy.exp, BASE):
-            yield from _by_monotonicity(atom, other)
-    yield from _of_tail(scope, atom)
+            yield from _by_monotonicity(scope, atom, other)
+    yield from _from_record(scope, atom)
 
 
-def _by_monotonicity(atom: Atom, other: Atom) -> Iterator[_Estimate]:
+def _by_monotonicity(scope: Scope, atom: Atom, other: Atom) -> Iterator[_Estimate]:
     if atom.is_name or len(atom.args) != len(other.args):
         return
     changes = [
@@ -148,83 +144,20 @@ def _by_monotonicity(atom: Atom, other: Atom) -> Iterator[_Estimate]:
                 for trend, (_, gap) in zip(trends, changes, strict=True)
             ]
             yield Form.of(other), side > 0, signs, "monotonicity"
-        elif atom.head is kl and len(changes) == 1:
-            # kl rises as its arguments move apart.
-            place, gap = changes[0]
-            apart = other.args[place] - other.args[1 - place]
-            nearer = apart if side > 0 else apart + gap
-            for way in (1, -1):
-                signs = [Sign(nearer * way), Sign(gap * way * side)]
-                yield Form.of(other), side > 0, signs, "monotonicity"
+        elif len(changes) == 1:
+            yield from _away_from_turn(scope, atom, other, *changes[0], side)
 
 
-def _properties(scope: Scope, atom: Atom, t: Form) -> list[Sign]:
-    """What a value of the function satisfies."""
-    builder, x = scope.builder, atom.args[0]
-    if atom.head in STEPS:
-        gap = x - t if atom.head is sympy.floor else t - x
-        return [Sign(gap), Sign(1 - gap, True)]
-    if atom.head is sympy.LambertW:
-        gap = t * builder.exp(t) - x
-        return [Sign(gap), Sign(-gap), Sign(t + 1 if len(atom.args) == 1 else -t - 1)]
-    below_one = Sign(1 - Form.of(atom), True)
-    builder.need(below_one if scope.region.evident(below_one) else Sign(1 - x, True))
-    builder.need(Sign(x + atom.args[1], True))
-    gap = builder.call(kl, x, t) - atom.args[1]
-    return [Sign(t - x), *conditions(kl, x, t), Sign(gap), Sign(-gap)]
-
-
-def abstractions(scope: Scope, sign: Sign) -> Iterator[Move]:
-    """Give a name to a rounded value or an inverse function, and keep its defining properties."""
-    related = (fact.form for fact in scope.region.facts if fact.form.names & sign.form.names)
-    for atom in (atom for form in (sign.form, *related) for atom in form.all_atoms):
-        if atom.names and atom.head in (*STEPS, sympy.LambertW, kl_inverse):
-            with suppress(Unsupported):
-                named, name, form = scope.naming(atom, sign.form)
-                goal = named.case(
-                    Sign(form, sign.strict), *_properties(scope, atom, variable(name))
-                )
-                yield Move("write {} for {}", (variable(name), Form.of(atom)), [goal], cost=1)
-                return
-
-
-def inversions(scope: Scope, sign: Sign) -> Iterator[Move]:
-    for atom in (atom for atom in sign.form.atoms if atom.head is kl_inverse):
-        powers, (q, c) = sign.form.by_power(atom), atom.args
-        if set(powers) == {0, 1} and not sign.strict and scope.shows(Sign(-powers[1], True)):
-            level = -powers[0] * scope.builder.power(powers[1], -1)
-            inside = (Sign(level, True), Sign(1 - level, True))
-            far = Sign(scope.builder.call(kl, q, level) - c)
-            goals = [scope.goal(level - q), scope.case(far, *inside, Sign(level - q))]
-            if not scope.region.evident(inside[0]):
-                goals.append(scope.case(Sign(-c), inside[0].opposite))
-            yield Move("by the definition of {}", (Form.of(atom),), goals, cost=0)
-
-
-def divergences(scope: Scope, sign: Sign) -> Iterator[Move]:
-    """Keep only a quadratic lower bound of a kl that is hard to reach by its derivative."""
-    forms = (sign.form, *(fact.form for fact in scope.region.facts))
-    for atom in dict.fromkeys(a for form in forms for a in form.all_atoms if a.head is kl):
-        if atom in sign.form.atoms and all(argument.atom for argument in atom.args):
-            continue
-        (q, p), builder = atom.args, scope.builder
-        named, name, form = scope.naming(atom, sign.form)
-        for scale in (2 * ONE, builder.power(2 * builder.call(sympy.Max, p, q), -1)):
-            bound = (p - q) ** 2 * scale
-            goal = named.case(Sign(form, sign.strict), Sign(variable(name) - bound))
-            reason = "write {} for {}, with Pinsker's inequality or its refinement"
-            yield Move(reason, (variable(name), Form.of(atom)), [goal], cost=1)
-
-
-def definitions(scope: Scope, sign: Sign) -> Iterator[Move]:
-    """Write kl out in logarithms."""
-    for atom in (atom for atom in sign.form.all_atoms if atom.head is kl):
-        q, p = atom.args
-        parts = [(a, b) for a, b in ((q, p), (1 - q, 1 - p)) if not scope.region.evident(Sign(-a))]
-        if all(scope.shows(Sign(a, True)) for a, _ in parts):
-            value = total(a * (scope.builder.log(a) - scope.builder.log(b)) for a, b in parts)
-            goal = scope.goal(
-                scope.builder.rebuild(sign.form, {atom: value}, frozenset()), sign.strict
-            )
-            yield Move("write out {}", (Form.of(atom),), [goal], cost=1)
-            return
+def _away_from_turn(
+    scope: Scope, atom: Atom, other: Atom, place: int, gap: Form, side: int
+) -> Iterator[_Estimate]:
+    """A function that falls and then rises is larger further from its turning point."""
+    record = find_record(atom.head, len(atom.args))
+    rises, falls = record.directions[place] if record and record.arb else (None, None)
+    if not record or rises is None or falls != -rises:
+        return
+    if rises.diff(record.placeholders[place]) != 1:
+        return
+    nearer = form_of(rises, scope.builder, record.values_of((other if side > 0 else atom).args))
+    for way in (1, -1):
+        yield Form.of(other), side > 0, [Sign(nearer * way), Sign(gap * way * side)], "monotonicity"

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import sympy
 
-from symbounds.budget import Unsupported
-from symbounds.prover.atoms import JUMPING
+from symbounds.prover.atoms import jumps
+from symbounds.prover.attempts import Unsupported
 from symbounds.prover.calculus import End, derivative, limit_at_zero, roots
 from symbounds.prover.forms import BASE, ONE, ZERO, Atom, Form, variable
 from symbounds.prover.ranges import NEGATIVE, NONZERO, POSITIVE
@@ -25,7 +25,7 @@ def interior(scope: Scope, name: str, ends: list[End]) -> Scope:
 
 def slope_on(line: Scope, form: Form, name: str) -> Form:
     """The derivative of a form that is shown to be defined all along the line."""
-    if any(atom.head in JUMPING and name in atom.names for atom in form.all_atoms):
+    if any(jumps(atom.head, len(atom.args)) and name in atom.names for atom in form.all_atoms):
         raise Unsupported
     if (form, name) not in line.slopes:
         defined = line.builder.rebuild(form, {}, frozenset([name]))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sympy import E, Min, binomial, ceiling, exp, log
 
-from symbounds.expr.trees import at_least, at_most
+from symbounds.expr.inequality import at_least, at_most
 from symbounds.functions import binomial_cdf, kl, kl_inverse
 from symbounds.model.setting import Assumption, Quantity, Risk, Sense, Setting
 from symbounds.symbols import (

@@ -5,7 +5,7 @@ from sympy import Abs, Max, exp, log, sqrt
 from symbounds.derivation.lemma import Lemma, X, Y, a, b, form, i, r, s, tail, u
 from symbounds.expr.binders import Expectation as E
 from symbounds.expr.binders import SumOverSteps, WorstHypothesis, t
-from symbounds.expr.trees import at_least, at_most
+from symbounds.expr.inequality import at_least, at_most
 from symbounds.symbols import A, D, H, L, N, R, delta, rad
 from symbounds.theories import publications
 from symbounds.theories.common import terms

@@ -3,8 +3,8 @@
 import sympy
 
 from symbounds.bound import Bound
-from symbounds.expr.products import power
-from symbounds.expr.trees import Inequality
+from symbounds.expr.inequality import Inequality
+from symbounds.expr.products import fast_power
 from symbounds.model.setting import Assumption, Quantity, Risk, Setting, Side
 from symbounds.model.source import Source
 from symbounds.model.statement import Statement
@@ -13,7 +13,7 @@ from symbounds.symbols import N, d, parameter
 
 def sqrt(radicand: sympy.Expr) -> sympy.Expr:
     """The tree of ``sympy.sqrt``, which alone would take half the time to load the catalogue."""
-    return power(radicand, sympy.S.Half)
+    return fast_power(radicand, sympy.S.Half)
 
 
 def assume(key: str, sentence: str, *formulas: sympy.Expr) -> Assumption:

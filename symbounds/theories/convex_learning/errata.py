@@ -10,7 +10,6 @@ from itertools import product
 import numpy as np
 
 from symbounds.theories.convex_learning import bounds
-from symbounds.theories.errata import errata
 from symbounds.theories.erratum import Counterexample, Erratum
 from symbounds.theories.publications import BUBECK
 
@@ -89,7 +88,7 @@ ERRATA = (
         "The text does not define t. With t = N, a constant step, the claim is right and is "
         "the entry sgd. The decaying step keeps the rate, with twice the constant.",
         bounds.sgd_decaying,
-        errata.sgd_decaying_step,
+        sgd_decaying_step,
     ),
     Erratum(
         "SGD from any start",
@@ -99,7 +98,7 @@ ERRATA = (
         "The text names no start. The claim is right from the centre, which is within R of "
         "the best weights; the rim may be 2*R away. sgd_decaying allows any start.",
         bounds.sgd,
-        errata.sgd_any_start,
+        sgd_any_start,
     ),
     Erratum(
         "1-NN reaches the best risk",
@@ -109,7 +108,7 @@ ERRATA = (
         'The text says only "(essentially) learnable". What vanishes is the excess over '
         "twice the Bayes risk.",
         bounds.nearest_neighbor,
-        errata.neighbor_reaches_bayes,
+        neighbor_reaches_bayes,
     ),
     Erratum(
         "Smooth convex learning",
@@ -120,6 +119,6 @@ ERRATA = (
         "The one-line summary omits that the loss must be nonnegative and bounded at the "
         "origin, as in the book that the text recommends.",
         bounds.sgd_smooth,
-        errata.smooth_unbounded_loss,
+        smooth_unbounded_loss,
     ),
 )

@@ -2,7 +2,7 @@
 
 from sympy import log
 
-from symbounds.expr.trees import at_most
+from symbounds.expr.inequality import at_most
 from symbounds.model.setting import Sense, Setting
 from symbounds.symbols import D, H, N, delta, epsilon
 from symbounds.theories.common.settings import (

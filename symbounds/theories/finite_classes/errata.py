@@ -6,7 +6,6 @@ from itertools import product
 from symbounds.learning.capacity import (
     Conjunctions,
 )
-from symbounds.theories.errata import errata
 from symbounds.theories.erratum import Counterexample, Erratum
 from symbounds.theories.finite_classes import bounds
 from symbounds.theories.publications import DAUME
@@ -27,6 +26,6 @@ ERRATA = (
         "The one that is always false, from which the learner starts, makes 3**D + 1. The "
         "slide's bound stands, because the union bound may leave out the target.",
         bounds.conjunction_occam,
-        errata.conjunction_count,
+        conjunction_count,
     ),
 )

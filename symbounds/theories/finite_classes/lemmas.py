@@ -1,7 +1,7 @@
 """Lemmas about one example."""
 
 from symbounds.derivation.lemma import Lemma, form, tail, u
-from symbounds.expr.trees import at_least, at_most
+from symbounds.expr.inequality import at_least, at_most
 from symbounds.symbols import D
 from symbounds.theories import publications
 from symbounds.theories.common import terms

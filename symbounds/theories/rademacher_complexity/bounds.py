@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from sympy import E, log
 
-from symbounds.expr.trees import at_least
+from symbounds.expr.inequality import at_least
 from symbounds.model.setting import Quantity, Risk, Sense, Setting
 from symbounds.symbols import A, B, D, L, N, R, d, delta, rad, rad_abs
 from symbounds.theories.common.settings import (

@@ -9,7 +9,6 @@ from symbounds.learning.capacity import (
     FiniteClass,
     rademacher_complexity,
 )
-from symbounds.theories.errata import errata
 from symbounds.theories.erratum import Counterexample, Erratum
 from symbounds.theories.publications import BUBECK
 from symbounds.theories.rademacher_complexity import bounds
@@ -58,7 +57,7 @@ ERRATA = (
         "The absolute value adds each vector's negative, so A becomes 2*A. Without the "
         "absolute value the formula is right.",
         bounds.massart_abs,
-        errata.massart_absolute,
+        massart_absolute,
     ),
     Erratum(
         "Contraction with absolute values",
@@ -69,7 +68,7 @@ ERRATA = (
         "Absolute values notice a constant added to the loss. The lemma is right for rad, "
         "which is all that a one-sided bound needs.",
         bounds.contraction,
-        errata.contraction_absolute,
+        contraction_absolute,
     ),
     Erratum(
         "Rademacher complexity of a VC class",
@@ -79,6 +78,6 @@ ERRATA = (
         "The formula is right for rad. Rad needs log(2) for the absolute value, and twice "
         "the result. The rate is the same.",
         bounds.vc_rademacher_abs,
-        errata.vc_rademacher_doubled,
+        vc_rademacher_doubled,
     ),
 )

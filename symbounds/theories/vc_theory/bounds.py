@@ -2,7 +2,8 @@
 
 from sympy import E, Min, ceiling, floor, log
 
-from symbounds.expr.trees import at_least, substitute
+from symbounds.expr.inequality import at_least
+from symbounds.expr.trees import substitute
 from symbounds.functions import binomial_sum
 from symbounds.model.setting import Quantity, Risk, Sense, Setting, Side
 from symbounds.symbols import D, H, N, R, d, delta, gamma

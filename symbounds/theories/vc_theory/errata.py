@@ -10,7 +10,6 @@ import numpy as np
 from symbounds.learning.capacity import (
     Halfspaces,
 )
-from symbounds.theories.errata import errata
 from symbounds.theories.erratum import Counterexample, Erratum
 from symbounds.theories.publications import BUBECK, DAUME
 from symbounds.theories.vc_theory import bounds
@@ -71,7 +70,7 @@ ERRATA = (
         "A class of VC dimension d labels N points in at most (e*N/d)**d ways, for every N.",
         "The text leaves the usual condition N >= d unsaid. The sum holds for every N.",
         bounds.sauer_shelah_sum,
-        errata.sauer_few_points,
+        sauer_few_points,
     ),
     Erratum(
         "The VC bound for 2*N < d",
@@ -81,7 +80,7 @@ ERRATA = (
         "The slide leaves the usual condition 2*N >= d unsaid. Below it the formula turns "
         "down again, and looks like a guarantee. vc_two_sided holds for every N.",
         bounds.vc,
-        errata.vc_few_points,
+        vc_few_points,
     ),
     Erratum(
         "The margin bound for affine classifiers",
@@ -93,6 +92,6 @@ ERRATA = (
         "An offset adds 1 here too. The true form measures gamma from the boundary to the "
         "nearest point, which is half the band's width.",
         bounds.margin_vc,
-        errata.margin_without_one,
+        margin_without_one,
     ),
 )

@@ -1,7 +1,7 @@
 """Lemmas about growth functions."""
 
 from symbounds.derivation.lemma import Lemma, form, j, n, s
-from symbounds.expr.trees import at_least, at_most
+from symbounds.expr.inequality import at_least, at_most
 from symbounds.functions import binomial_sum
 from symbounds.symbols import d
 from symbounds.theories import publications
