@@ -14,12 +14,14 @@ from symbounds.errors import BoundError as BoundError
 
 if TYPE_CHECKING:
     from symbounds.bound import Bound as Bound
+    from symbounds.checking import check as check
     from symbounds.comparison import compare as compare
     from symbounds.comparison import crossovers as crossovers
     from symbounds.comparison import dominates as dominates
-    from symbounds.derivation import Derivation as Derivation
+    from symbounds.deriving import Derivation as Derivation
+    from symbounds.model.parameter import Parameter as Parameter
     from symbounds.model.setting import Setting as Setting
-    from symbounds.montecarlo import check as check
+    from symbounds.model.source import Source as Source
     from symbounds.plotting import plot as plot
     from symbounds.prover.prover import prove as prove
     from symbounds.solving.solution import Solution as Solution
@@ -31,12 +33,14 @@ if TYPE_CHECKING:
 _HOMES = {
     "Bound": "bound",
     "Setting": "model.setting",
+    "Parameter": "model.parameter",
+    "Source": "model.source",
     "Solution": "solving.solution",
     "bounds": "theories.catalogue",
     "prove": "prover.prover",
     "lemmas": "theories.lemmas",
-    "Derivation": "derivation",
-    "check": "montecarlo",
+    "Derivation": "deriving",
+    "check": "checking",
     "errata": "theories.errata",
     "compare": "comparison",
     "crossovers": "comparison",

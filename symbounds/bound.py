@@ -1,25 +1,27 @@
-"""What users hold. Its methods only delegate."""
+"""The public class of a bound. Its methods read their arguments, and call the engines."""
 
 from collections.abc import Mapping
 from inspect import cleandoc
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 import sympy
 
 from symbounds import composition
+from symbounds.budget import time_limit
 from symbounds.errors import BoundError
 from symbounds.model.setting import Setting
 from symbounds.model.source import Source
 from symbounds.model.statement import Statement
 from symbounds.notation.write import papers
+from symbounds.notation.write.description import describe
 from symbounds.notation.write.glyphs import Notation
-from symbounds.notation.write.text import describe
 from symbounds.readings.statements import read_statement
 from symbounds.solving import questions
-from symbounds.solving.names import Name, merged, spelled
+from symbounds.solving.domains import admitting
+from symbounds.solving.names import Name, merged, names_of, spelled
 from symbounds.solving.quick import QuickVerdict, Shortcut
 from symbounds.solving.solution import Solution
-from symbounds.solving.values import Value, is_formula, read_value
+from symbounds.solving.values import Value, is_formula, read_values
 
 
 class _Help:
@@ -60,24 +62,51 @@ class Bound:
         object.__setattr__(self, "_verdicts", {})
 
     @classmethod
-    def parse(cls, formula: Any, like: "Bound | None" = None, name: str | None = None) -> "Bound":
+    @time_limit()
+    def parse(
+        cls,
+        formula: Any,
+        like: "Bound | Setting | None" = None,
+        name: str | None = None,
+        *,
+        reading: Literal["guarantee", "condition"] | None = None,
+        source: Source | None = None,
+    ) -> "Bound":
         """Read a formula: Python style, hand style, LaTeX or SymPy. Text is never evaluated.
-
-        A bare expression bounds epsilon. ``like`` lends its setting and requirements.
 
         >>> Bound.parse("2 exp(-2N ε^2) ≤ δ").solve("N", epsilon=0.01, delta=0.05)
         N >= 18445
+        >>> Bound.parse("R_T <= 2*sqrt(T*K*log(K)) if T whole").solve("T", R_T=1000, K=10)
+        T <= 10857
+
+        Args:
+            formula: A guarantee, a condition, or a bare expression for the quantity. Requirements
+                and domains follow "if".
+            like: A setting, or a bound that lends its setting and its requirements.
+            name: What the bound is called in messages, tables and theorems.
+            reading: "guarantee" takes the left side for the quantity, and "condition" takes the
+                inequality as it stands. By default the left side decides.
+            source: Where it was published.
+
+        Returns:
+            The bound. Print it to see how it was read.
+
+        Raises:
+            BoundError: If the formula cannot be read, has two readings, or does not fit ``like``.
         """
-        if like is not None and not isinstance(like, Bound):
-            raise BoundError("like= takes a bound, such as symbounds.occam.")
-        return cls(read_statement(formula, like._statement if like else None, name))
+        if not isinstance(like, Bound | Setting | None):
+            raise BoundError("like= takes a bound, such as symbounds.occam, or a Setting.")
+        model = like._statement if isinstance(like, Bound) else like
+        return cls(read_statement(formula, model, name, reading, source))
 
     @property
     def name(self) -> str:
+        """What it is called in messages and tables."""
         return self._statement.name
 
     @property
     def title(self) -> str:
+        """The heading of its theorem."""
         return self._statement.title
 
     @property
@@ -97,6 +126,7 @@ class Bound:
 
     @property
     def parameters(self) -> tuple[sympy.Symbol, ...]:
+        """The symbols of its condition and its requirements."""
         return tuple(self._statement.parameter(name).symbol for name in self._statement.names)
 
     @property
@@ -106,17 +136,27 @@ class Bound:
 
     @property
     def source(self) -> Source | None:
+        """Where it was published, if that is known."""
         return self._statement.source
 
     def solve(self, unknown: Name, /, *mappings: Mapping[Any, Any], **values: Any) -> Solution:
         """The edge of the region where the bound holds: the least N, say, or the largest d.
 
-        Values go by name, as keywords or in a mapping. Any that are left out stay symbolic.
-        Arrays broadcast.
-
         >>> import symbounds as sb
         >>> sb.vc.solve("d", N=50_000, epsilon=0.05, confidence="95%")
         d <= 12
+
+        Args:
+            unknown: The name to solve for.
+            mappings: Values by name, for names that are no Python keywords too.
+            values: Numbers, their text, arrays, formulas or bounds. Arrays broadcast, and what
+                is left out stays symbolic.
+
+        Returns:
+            A solution: a closed form, a certified number, or both.
+
+        Raises:
+            BoundError: If a name or a value does not fit, or no one edge is the answer.
         """
         if mappings:
             values = merged(*mappings, values)
@@ -125,18 +165,29 @@ class Bound:
             given = tuple(values.values())
             if answer := shortcut(given):
                 return Solution(shortcut.frame, given, answer)
-        statement, numbers = self._posed(values)
-        solution = questions.solve(statement, spelled(unknown), numbers)
-        if statement is self._statement and len(numbers) == len(values):
-            self._shortcuts[key] = questions.shortcut(statement, spelled(unknown), tuple(values))
+        with time_limit():
+            statement, numbers = self._posed(values)
+            solution = questions.solve(statement, spelled(unknown), numbers)
+            if statement is self._statement and len(numbers) == len(values):
+                self._shortcuts[key] = questions.shortcut(statement, spelled(unknown), (*values,))
         return solution
 
     def holds(self, /, *mappings: Mapping[Any, Any], **values: Any) -> Any:
-        """Whether the condition is met, exactly. On arrays, False where the bound does not apply.
+        """Whether the condition is met, exactly.
 
         >>> import symbounds as sb
         >>> sb.vc.holds(N=41885, d=10, epsilon=0.05, delta=0.05)
         False
+
+        Args:
+            mappings: Values by name.
+            values: A value for every parameter, as for ``solve``.
+
+        Returns:
+            True or False; for arrays, an array that is False where the bound does not apply.
+
+        Raises:
+            BoundError: If a value is missing, or a scalar breaks a domain or a requirement.
         """
         if mappings:
             values = merged(*mappings, values)
@@ -144,45 +195,89 @@ class Bound:
         quick = self._verdicts.get(key)
         if quick and (verdict := quick(tuple(values.values()))) is not None:
             return verdict
-        statement, numbers = self._posed(values)
-        result = questions.holds(statement, numbers)
-        if statement is self._statement and len(numbers) == len(values):
-            self._verdicts[key] = questions.quick_verdict(statement, key)
+        with time_limit():
+            statement, numbers = self._posed(values)
+            result = questions.holds(statement, numbers)
+            if statement is self._statement and len(numbers) == len(values):
+                self._verdicts[key] = questions.quick_verdict(statement, key)
         return result
 
+    @time_limit()
     def subs(self, /, *mappings: Mapping[Any, Any], **values: Any) -> "Bound":
         """A new bound, with numbers, formulas or other bounds in place of parameters, all at once.
 
         >>> import symbounds as sb
         >>> sb.occam.subs(H="3**D").solve("N", D=20, epsilon=0.05, delta=0.05)
         N >= 500
-        """
-        return Bound(composition.subs(self._statement, _read(merged(*mappings, values))))
 
+        Args:
+            mappings: Replacements by name.
+            values: Numbers, formulas or bounds. A bound brings its assumptions and requirements.
+
+        Returns:
+            The new bound.
+
+        Raises:
+            BoundError: If a value breaks a domain or a requirement, or a bound cannot stand there.
+        """
+        return Bound(composition.subs(self._statement, _unwrapped(merged(*mappings, values))))
+
+    @time_limit()
     def union(self, k: Any) -> "Bound":
-        """The bound for the worst of k cases, with delta/k for each."""
+        """The bound for the worst of k cases, with delta/k for each.
+
+        Args:
+            k: A count, or a formula for one.
+
+        Returns:
+            The new bound.
+
+        Raises:
+            BoundError: If the bound has no free failure chance, or k is no count.
+        """
         return Bound(composition.union(self._statement, k))
 
     def latex(self, notation: Notation = "default") -> str:
-        """The guarantee, without dollar signs. ``notation`` is a book's name or a mapping."""
+        """The guarantee in LaTeX; for an implicit bound, its condition.
+
+        Args:
+            notation: A book's name, or a mapping from names to LaTeX.
+
+        Returns:
+            One formula, without dollar signs. It reads back.
+
+        Raises:
+            BoundError: If the notation is unknown, or would print two names alike.
+        """
         return papers.statement_latex(self._statement, notation)
 
     def theorem(
         self, notation: Notation = "default", label: str | None = None, name: str | None = None
     ) -> str:
-        """A LaTeX ``theorem`` environment with the assumptions and conditions."""
+        """A LaTeX ``theorem`` environment with the assumptions and conditions.
+
+        Args:
+            notation: As for ``latex``.
+            label: The key for ``\\ref``.
+            name: The title in place of the bound's own; "" leaves it out.
+
+        Returns:
+            The environment, which needs only amsmath, amssymb and a theorem style.
+
+        Raises:
+            BoundError: As for ``latex``.
+        """
         return papers.theorem(self._statement, notation, label, name)
 
     def _posed(self, values: Mapping[str, Any]) -> tuple[Statement, dict[str, Value]]:
         """The bound with any formulas and bounds among the values put in, and the other values."""
-        read = _read(values)
-        numbers = {
-            name: value
-            for name, value in read.items()
-            if not (isinstance(value, Statement) or is_formula(value))
-        }
-        others = {name: value for name, value in read.items() if name not in numbers}
-        return composition.subs(self._statement, others) if others else self._statement, numbers
+        statement, given = self._statement, _unwrapped(values)
+        plain = {name: value for name, value in given.items() if not isinstance(value, Statement)}
+        read = read_values(plain, names_of(statement))
+        numbers = {name: value for name, value in read.items() if not is_formula(value)}
+        if others := {name: value for name, value in given.items() if name not in numbers}:
+            statement = composition.subs(statement, others)
+        return admitting(statement, numbers), numbers
 
     def __repr__(self) -> str:
         return describe(self._statement)
@@ -208,8 +303,5 @@ class Bound:
     __delattr__ = __setattr__
 
 
-def _read(values: Mapping[str, Any]) -> dict[str, Value | Statement]:
-    return {
-        name: value._statement if isinstance(value, Bound) else read_value(name, value)
-        for name, value in values.items()
-    }
+def _unwrapped(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: v._statement if isinstance(v, Bound) else v for name, v in values.items()}

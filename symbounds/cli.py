@@ -32,10 +32,13 @@ class _Parser(argparse.ArgumentParser):
         raise BoundError(f"{message}; see `{self.prog} --help`.")
 
 
-def _bound(word: str, like: str | None = None) -> "sb.Bound":
+def _bound(word: str, options: argparse.Namespace) -> "sb.Bound":
+    like = getattr(options, "like", None)
     if word.strip().isidentifier() and like is None:
+        if options.reading and "like" in options:
+            raise BoundError("--reading is for a formula; a bound of the catalogue has its own.")
         return sb.bounds[word.strip()]
-    return sb.Bound.parse(word, like=sb.bounds[like] if like else None)
+    return sb.Bound.parse(word, like=sb.bounds[like] if like else None, reading=options.reading)
 
 
 def _values(words: Sequence[str]) -> dict[str, Any]:
@@ -95,14 +98,14 @@ def _list(_: argparse.Namespace) -> _Output:
 
 
 def _show(options: argparse.Namespace) -> _Output:
-    bound = _bound(options.bound, options.like).subs(_values(options.words))
+    bound = _bound(options.bound, options).subs(_values(options.words))
     return _Output(bound, lambda: _described(bound), bound.latex)
 
 
 def _solve(options: argparse.Namespace) -> _Output:
     if _is_value(options.unknown):
         raise BoundError("Name the unknown before the values, as in `solve vc N d=10`.")
-    bound = _bound(options.bound, options.like)
+    bound = _bound(options.bound, options)
     solution = bound.solve(options.unknown, _values(options.words))
     return _Output(solution, lambda: _solved(bound, solution), solution.latex)
 
@@ -112,8 +115,10 @@ def _compare(options: argparse.Namespace) -> _Output:
     names = [word.strip() for word in options.words if not _is_value(word)]
     # As in `solve`, the unknown may follow the bounds.
     is_unknown = bool(names) and names[-1].isidentifier() and names[-1] not in sb.bounds
-    unknown = options.solve or (names.pop() if is_unknown else "epsilon")
-    comparison = sb.compare(*map(_bound, names), solve=unknown, values=values)
+    unknown = options.solve or (names.pop() if is_unknown else None)
+    comparison = sb.compare(
+        *(_bound(name, options) for name in names), solve=unknown, values=values
+    )
     return _Output(comparison, comparison.records, comparison.latex)
 
 
@@ -124,7 +129,7 @@ def _prove(options: argparse.Namespace) -> _Output:
 
 def _check(options: argparse.Namespace) -> _Output:
     report = sb.check(
-        _bound(options.bound, options.like),
+        _bound(options.bound, options),
         _values(options.words),
         trials=options.trials,
         seed=options.seed,
@@ -148,11 +153,16 @@ def _parser() -> _Parser:
         sub = commands.add_parser(run.__name__.strip("_"), help=summary, description=summary)
         sub.set_defaults(run=run, latex=False)
         for name in first:
-            sub.add_argument(name, help="a name from the list, or a formula" * (name == "bound"))
+            sub.add_argument(
+                name, help="a name from the list, or a formula" if name == "bound" else ""
+            )
         if rest:
             sub.add_argument("words", nargs="*", metavar=rest)
         if "bound" in first:
             sub.add_argument("--like", metavar="NAME", help="give a formula this bound's setting")
+        if "bound" in first or run is _compare:
+            readings = ("guarantee", "condition")
+            sub.add_argument("--reading", choices=readings, help="which way a formula points")
         forms = sub.add_mutually_exclusive_group()
         forms.add_argument("--json", action="store_true", help="print JSON")
         if latex:
@@ -165,7 +175,9 @@ def _parser() -> _Parser:
     command(_show, "show a bound with its fine print", "bound", rest=values, latex=True)
     command(_solve, "solve a bound for one unknown", "bound", "unknown", rest=values, latex=True)
     compare = command(_compare, "rank bounds on your numbers", rest=f"bound|{values}", latex=True)
-    compare.add_argument("--solve", metavar="UNKNOWN", help="what to compare (default: epsilon)")
+    compare.add_argument(
+        "--solve", metavar="UNKNOWN", help="what to compare (default: their quantity)"
+    )
     prove = command(_prove, "prove or refute an inequality", "claim", rest="assumption")
     prove.add_argument("--assuming", action="extend", nargs="+", default=[], metavar="ASSUMPTION")
     check = command(_check, "try to refute a bound by Monte Carlo", "bound", rest=values)
@@ -179,11 +191,16 @@ def _as_flag(keyword: re.Match[str]) -> str:
     return "--" + keyword[0].replace("_", "-")
 
 
+def _for_shell(shown: object) -> str:
+    """With the keyword that a note or a refusal names written as its option."""
+    return re.sub(r'reading="(\w+)"', r"--reading \1", str(shown))
+
+
 def _run(words: Sequence[str]) -> int:
     # A formula may start with a minus sign, and is then no option.
     words = [f" {w}" if w[:1] == "-" and w[:2] != "--" and w != "-h" else w for w in words]
     # An option may be spelled as the Python keyword is, such as seed=0.
-    words = [re.sub(r"^(trials|seed|solve|like|n_jobs)=", _as_flag, word) for word in words]
+    words = [re.sub(r"^(trials|seed|solve|like|reading|n_jobs)=", _as_flag, word) for word in words]
     parser = _parser()
     options, late = parser.parse_known_args(words or ["--help"])
     if any(word.startswith("--") or "words" not in options for word in late):
@@ -194,7 +211,8 @@ def _run(words: Sequence[str]) -> int:
         sys.set_int_max_str_digits(0)
         print(json.dumps(output.record(), indent=2))
     else:
-        print(output.latex(options.notation) if options.latex and output.latex else output.result)
+        typeset = output.latex if options.latex else None
+        print(typeset(options.notation) if typeset else _for_shell(output.result))
     return output.code
 
 
@@ -202,7 +220,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return _run(sys.argv[1:] if arguments is None else arguments)
     except BoundError as refusal:
-        print("symbounds:", " ".join(str(refusal).splitlines()), file=sys.stderr)
+        print("symbounds:", " ".join(_for_shell(refusal).splitlines()), file=sys.stderr)
         return _REFUSED
     except KeyboardInterrupt:
         return _INTERRUPTED

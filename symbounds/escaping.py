@@ -1,7 +1,9 @@
-"""Keep a user's words as text in LaTeX and Markdown."""
+"""Keep a user's words as text in LaTeX and Markdown, and spell their letters one way."""
 
 import re
 import unicodedata
+
+from symbounds.errors import BoundError
 
 #: The Greek letters that LaTeX has a command for, by the command's name.
 GREEK = dict(
@@ -16,6 +18,7 @@ GREEK = dict(
         strict=True,
     )
 )
+_ABBREVIATIONS = {"eps": "epsilon"}
 _SIGNS = {
     **{letter: name for name, letter in GREEK.items()},
     "ϵ": "epsilon", "µ": "mu", "≤": "le", "≥": "ge", "≠": "ne", "≈": "approx", "×": "times",
@@ -76,3 +79,29 @@ def _markdown_character(match: re.Match[str]) -> str:
     entity = f"&#{ord(match[0])};"
     # MathJax looks for its delimiters after entities are resolved, but not across elements.
     return f"<span>{entity}</span>" if match[0] in "$\\" else entity
+
+
+def spell_greek(name: str) -> str:
+    """A name with its Greek letters spelled out: η_0 is eta_0."""
+    plain = unicodedata.normalize("NFKC", name.strip())
+    return "".join(_SIGNS[letter] if letter in GREEK.values() else letter for letter in plain)
+
+
+def checked_symbol(what: str, typed: object) -> str:
+    """A user's LaTeX for one symbol, which cannot break out of the formula that it stands in."""
+    latex = typed.strip(" ").strip("$").strip(" ") if isinstance(typed, str) else ""
+    bare = re.sub(r"\\[^\\]", "", latex)
+    while (shorter := re.sub(r"\{[^{}]*\}", "x", bare)) != bare and not re.search("[$%&#]", bare):
+        bare = shorter
+    if re.search(r"[{}$%&\\]|[_^]$", bare) or "#" in latex or not re.fullmatch("[ -~]+", latex):
+        raise BoundError(
+            f"{what}, {typed!r}, is not LaTeX for one symbol; "
+            "use a raw ASCII string with matched braces and no $, %, & or #."
+        )
+    return latex
+
+
+def unabbreviated(name: str) -> str:
+    """With the usual short form of a Greek letter in full: eps_0 is epsilon_0."""
+    stem, mark, rest = name.partition("_")
+    return _ABBREVIATIONS.get(stem, stem) + mark + rest

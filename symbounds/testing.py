@@ -8,7 +8,8 @@ import numpy as np
 import sympy
 
 from symbounds.bound import Bound
-from symbounds.montecarlo import Report, check
+from symbounds.checking import check
+from symbounds.montecarlo.report import Report
 from symbounds.notation.write.text import text
 from symbounds.theories.catalogue import bounds
 
@@ -29,6 +30,19 @@ def assert_consistent(
 
     >>> import symbounds as sb
     >>> report = assert_consistent(sb.hoeffding, N=100, delta=0.05)
+
+    Args:
+        bound: What to test.
+        values: Values by name, as a mapping.
+        seed: For the trials.
+        options: Values by name, and the other arguments of ``check``.
+
+    Returns:
+        The report.
+
+    Raises:
+        AssertionError: With the report and a line that reproduces it, unless it is "consistent".
+        BoundError: As ``check`` does.
     """
     __tracebackhide__ = True
     report = check(bound, values, seed=seed, **options)

@@ -48,7 +48,8 @@ def test_imports_run_one_way():
 
 
 PUBLIC = {
-    "symbounds": """Bound BoundError Derivation Setting Solution bounds check compare crossovers
+    "symbounds": """Bound BoundError Derivation Parameter Setting Solution Source bounds
+        check compare crossovers
         dominates errata lemmas plot prove""",
     "symbounds.functions": """binomial_cdf binomial_sum erf erfc factorial hypergeometric_cdf kl
         kl_inverse kl_inverse_lower normal_cdf normal_quantile""",

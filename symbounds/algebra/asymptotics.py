@@ -4,7 +4,7 @@ A formula is reduced to an order: a set of monomials whose sum is within constan
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
 import sympy
@@ -16,12 +16,13 @@ from symbounds.algebra.workspace import typically_negative, workspace
 from symbounds.errors import BoundError
 from symbounds.expr.function import definedness
 from symbounds.expr.powers import base_and_exponent
+from symbounds.model.parameter import Parameter, Role
+from symbounds.model.setting import Setting
 from symbounds.notation.write.glyphs import Notation
 from symbounds.notation.write.latex import latex
 from symbounds.notation.write.text import text
 from symbounds.numeric.probes import enclose
 from symbounds.prover.facts import Facts
-from symbounds.symbols import Parameter, parameter
 
 #: Pairs of an atom and its exponent. An atom is a symbol, a logarithm, or a part kept whole.
 Monomial = frozenset[tuple[Expr, Expr]]
@@ -41,15 +42,17 @@ class Rate:
     _soft: Expr | None = field(default=None, compare=False)
     #: It is the rate of a lower bound, and prints as Ω.
     _lower: bool = False
+    #: What its names print by.
+    _setting: Setting | None = field(default=None, compare=False)
 
     @property
     def tilde(self) -> "Rate":
         """Without the logarithms of those quantities that also appear as powers."""
-        return self if self._soft is None else Rate(self._soft, self.regime, None, self._lower)
+        return self if self._soft is None else replace(self, expr=self._soft, _soft=None)
 
     def latex(self, notation: Notation = "default") -> str:
-        letter = r"\tilde " * (self._soft is None) + (r"\Omega" if self._lower else "O")
-        return rf"{letter}\left({latex(self.expr, notation)}\right)"
+        letter = (r"\tilde " if self._soft is None else "") + (r"\Omega" if self._lower else "O")
+        return rf"{letter}\left({latex(self.expr, notation, setting=self._setting)}\right)"
 
     def __repr__(self) -> str:
         plain, soft = ("Ω", "Ω̃") if self._lower else ("O", "Õ")
@@ -60,7 +63,11 @@ class Rate:
 
 
 def big_o(
-    expr: Expr, facts: Facts, parameter: Callable[[str], Parameter] = parameter, lower: bool = False
+    expr: Expr,
+    facts: Facts,
+    parameter: Callable[[str], Parameter],
+    lower: bool = False,
+    setting: Setting | None = None,
 ) -> Rate:
     """The rate of a sum or product of powers and logarithms, or of a Lambert W solution."""
     with workspace(facts):
@@ -71,7 +78,9 @@ def big_o(
         sign, order = limit.order(expr)
         if sign < 0:
             raise BoundError(f"{text(expr)} is negative in the limit, so it has no rate.")
-        return Rate(_written(order), limit.regime(expr), _written(limit.without_logs(order)), lower)
+        return Rate(
+            _written(order), limit.regime(expr), _written(limit.without_logs(order)), lower, setting
+        )
 
 
 @dataclass
@@ -86,9 +95,10 @@ class _Limit:
         if not atom.is_Symbol:
             return int(isinstance(atom, log) and not atom.args[0].is_Add)
         known = self.parameter(atom.name)
-        if known.below_one or known.name in ("epsilon", "risk"):
+        if known.role in (Role.CHANCE, Role.ACCURACY):
             return -1
-        return int(known.whole or (known.capacity and not known.may_be_zero))
+        is_large = known.role in (Role.SIZE, Role.CAPACITY) and not known.domain.has_zero
+        return int(known.domain.high is None and (known.whole or is_large))
 
     def regime(self, expr: Expr) -> str:
         moving = sorted(filter(self.trend, expr.free_symbols), key=str)

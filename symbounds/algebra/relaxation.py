@@ -75,4 +75,6 @@ def bracket_of(call: Expr, facts: Facts) -> Bracket:
             new_logs = bracket.upper.atoms(sympy.log) - call.atoms(sympy.log)
             lower, upper = (rewrite(end, readable) for end in (bracket.lower, bracket.upper))
             return bracket._replace(lower=lower, upper=upper)
-    raise BoundError(f"relax needs the sign of {record.name} here; give more values.")
+    raise BoundError(
+        f"To relax {record.name}, the sign of its argument or value is needed; give more values."
+    )

@@ -1,7 +1,7 @@
 """Read a call on several bounds: each takes the names that it has."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,14 +9,14 @@ import numpy as np
 
 from symbounds.bound import Bound
 from symbounds.errors import BoundError
-from symbounds.model.setting import Risk, Sense, Side
+from symbounds.model.setting import Sense, Side
 from symbounds.model.statement import Statement
 from symbounds.notation.write.text import text
-from symbounds.solving.aliases import frame_question, parameter_of
-from symbounds.solving.names import accepts, alternatives, canonical, resolve
+from symbounds.solving.aliases import frame_question
+from symbounds.solving.domains import admitting, check_value
+from symbounds.solving.names import Name, accepts, alternatives, canonical, resolve, spelled
 from symbounds.solving.plan import Plan, plan_for
-from symbounds.solving.values import check_domain, is_formula, read_value
-from symbounds.symbols import in_reading_order
+from symbounds.solving.values import is_formula, read_value
 from symbounds.theories.catalogue import bounds as catalogue
 
 
@@ -92,26 +92,47 @@ def share_values(
         own = {name: value for name, value in inner.items() if accepts(bound._statement, name)}
         statement, objection = bound._statement, ""
         try:
-            statement = bound.subs(own)._statement if own else statement
+            statement = (
+                bound.subs({name: given[name] for name in own})._statement if own else statement
+            )
         except BoundError as refusal:
             objection = str(refusal)
         taken = [name for name in numbers if accepts(statement, name)]
+        statement = admitting(statement, {name: numbers[name] for name in taken})
         names = resolve(statement, [*taken, *(name for name in asked if accepts(statement, name))])
         values = {name: numbers[typed] for name, typed in zip(names, taken, strict=False)}
         for name, value in values.items():
             if isinstance(value, np.ndarray):
                 raise BoundError(f"{name} is an array; give one number, or sweep it with sb.plot.")
-            check_domain(parameter_of(statement, name), value)
+            check_value(statement, name, value)
         result.append(Candidate(label, bound, statement, values, objection))
     if all(one.objection for one in result):
         raise BoundError(result[0].objection)
     _refuse_strangers([one.statement for one in result], [*numbers, *asked])
-    has_loss = any(numbers.get(name, 0) != 0 or name in asked for name in ("train_loss", "errors"))
-    objection = "It is for the realizable case, with no training error; use an agnostic bound."
-    return [
-        replace(one, objection=objection) if has_loss and is_realizable(one.statement) else one
-        for one in result
-    ]
+    return [_with_objection(one, numbers, asked) for one in result]
+
+
+def _with_objection(
+    one: Candidate, numbers: Mapping[str, Any], asked: Collection[str]
+) -> Candidate:
+    """A bound does not apply where a name that it takes to be 0 is not."""
+    names, objection = one.statement.setting.quantity.takes_as_zero
+    is_broken = any(numbers.get(name, 0) != 0 or name in asked for name in names)
+    return replace(one, objection=objection) if is_broken else one
+
+
+def shared_name(bounds: Iterable[Statement], typed: Name) -> str:
+    """What the bounds call a name, if they agree."""
+    names = {canonical(one, typed) for one in bounds if accepts(one, typed)}
+    return names.pop() if len(names) == 1 else spelled(typed)
+
+
+def size_name(statements: Sequence[Statement]) -> str:
+    """The parameter along which bounds are compared, unless another is named."""
+    sizes = [one.scope.size for one in statements if one.scope.size]
+    if not sizes:
+        raise BoundError("No parameter has the role of a size; name one with over=.")
+    return sizes[0]
 
 
 def _refuse_strangers(statements: Sequence[Statement], names: Iterable[str]) -> None:
@@ -119,38 +140,36 @@ def _refuse_strangers(statements: Sequence[Statement], names: Iterable[str]) -> 
         if not any(accepts(statement, name) for statement in statements):
             valid = {n for one in statements for n in (*one.names, *alternatives(one))}
             raise BoundError(
-                f"None of these bounds has a parameter {canonical(name)[:40]!r}; their names "
-                f"are {', '.join(in_reading_order(valid))}."
+                f"None of these bounds has a parameter {name[:40]!r}; their names "
+                f"are {', '.join(statements[0].scope.ordered(valid))}."
             )
 
 
 def claim_name(statements: Sequence[Statement]) -> str:
-    """The name under which the bounds' values are compared: epsilon wherever all have it."""
-    for name in ("epsilon", "risk", str(statements[0].current(statements[0].bounded))):
-        if all(accepts(statement, name) for statement in statements):
+    """The name under which the bounds' values are compared."""
+    first = statements[0]
+    total = first.setting.quantity.total
+    for name in (first.setting.quantity.parameter, total.name if total else "", str(first.claim)):
+        if name and all(accepts(statement, name) for statement in statements):
             return name
-    bounded = " and ".join(dict.fromkeys(text(one.current(one.bounded)) for one in statements))
+    if not all(one.bounded for one in statements):
+        raise BoundError("A plain condition bounds nothing; name the unknown with solve=.")
+    bounded = " and ".join(dict.fromkeys(text(one.claim) for one in statements))
     raise BoundError(f"These bounds give {bounded}, not one parameter; name bounds of one kind.")
-
-
-def is_realizable(statement: Statement) -> bool:
-    setting = statement.setting
-    return setting.quantity.key == "risk" and setting.quantity.risk is Risk.EQUAL
 
 
 def setting_words(statement: Statement) -> str:
     """What is bounded, and in what sense. Bounds with the same words answer the same question."""
-    setting, quantity = statement.setting, statement.setting.quantity
+    setting, quantity = statement.scope, statement.setting.quantity
+    is_lower = setting.side is Side.LOWER
     if setting.sense is Sense.UNSPECIFIED:
-        return "an unspecified setting"
-    words = f"{quantity.description}, {setting.sense}"
+        return "a lower bound in an unspecified setting" if is_lower else "an unspecified setting"
+    words = f"{quantity.description}, {setting.sense_words}"
     if statement.copies != 1:
         words += f", for the worst of {text(statement.copies)}"
-    if setting.side is Side.LOWER:
+    if is_lower:
         return f"a lower bound on {words}"
-    if quantity.risk is Risk.OFFSET:
-        return f"{words} (agnostic, {'two' if 'absolute' in quantity.description else 'one'}-sided)"
-    return words + " (realizable)" * is_realizable(statement)
+    return f"{words} ({quantity.wording.regime})" if quantity.wording.regime else words
 
 
 def differences(group: Sequence[Candidate]) -> list[str]:

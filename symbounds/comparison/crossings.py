@@ -5,23 +5,26 @@ import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 import sympy
 
-from symbounds.comparison.candidates import Candidate, differences
+from symbounds.budget import time_limit
+from symbounds.comparison.candidates import Candidate, differences, labelled, shared_name, size_name
 from symbounds.comparison.dominance import ClosedForm, has_one_edge, pair, unshown, verdict_on
 from symbounds.comparison.orders import Point, Span, Stretch, sampled, split, turns
 from symbounds.errors import BoundError
 from symbounds.expr.function import definedness, is_costly
-from symbounds.expr.inequality import Inequality, at_least
+from symbounds.expr.inequality import Inequality
 from symbounds.numeric.balls import ball
-from symbounds.numeric.lattices import Lattice, Reals, Wholes
+from symbounds.numeric.lattices import Wholes
 from symbounds.numeric.precision import Precision, to_mpf
 from symbounds.numeric.probes import sign_at
 from symbounds.solving.edges import meet_requirements
-from symbounds.solving.names import accepts, canonical, merged
+from symbounds.solving.names import accepts, merged
+from symbounds.solving.plan import lattice_of, limits_beside_lattice
 from symbounds.solving.values import as_sympy, read_value, shown
 
 #: Where nothing can be proved, points are tried from 1/_WINDOW to _WINDOW.
@@ -47,25 +50,42 @@ class Crossovers(list[Any]):
         printer.text(repr(self))
 
 
+@time_limit()
 def crossovers(
     a: Any,
     b: Any,
-    over: Any = "N",
+    over: Any = None,
     *,
     between: Any = None,
     values: Mapping[Any, Any] | None = None,
     **given: Any,
 ) -> Crossovers:
-    """Each first value of ``over`` at which the other bound has the strictly tighter epsilon.
+    """Each first value of ``over`` at which the other bound has the strictly tighter value.
 
-    Only values at which both bounds apply count. ``between=(low, high)`` sets the range.
+    Only values at which both bounds apply count.
 
     >>> import symbounds as sb
     >>> sb.crossovers(sb.occam, sb.occam_agnostic, over="N", H=1000, delta=0.05) == [20]
     True
+
+    Args:
+        a: A bound, a catalogue name or a formula.
+        b: The same.
+        over: The parameter that varies; by default, the size.
+        between: The range, as (low, high). Negative values are not searched.
+        values: Values by name, as a mapping.
+        given: A value for every other parameter.
+
+    Returns:
+        A list of the points. Its ``searched``, ``complete`` and ``tighter`` say what is known.
+
+    Raises:
+        BoundError: If a value is missing, or one is an upper bound and the other a lower one.
     """
-    both, claim = pair(a, b, merged(values, given), canonical(over))
-    return Race(both, claim, canonical(over)).crossovers(between)
+    statements = [bound._statement for bound in labelled((a, b)).values()]
+    name = size_name(statements) if over is None else shared_name(statements, over)
+    both, claim = pair(a, b, merged(values, given), name)
+    return Race(both, claim, name).crossovers(between)
 
 
 class Race:
@@ -85,9 +105,9 @@ class Race:
             meet_requirements(plan, one.values)
         self._values = {**both[0].values, **both[1].values}
         own = (first if accepts(both[0].statement, over) else second).frame.parameter(over)
-        self._lattice: Lattice = (
-            Wholes(own.least) if own.whole else Reals(53, own.may_be_zero, own.below_one)
-        )
+        if own.domain.is_signed:
+            own = replace(own, domain=own.domain.ending(Fraction(0), True, True))
+        self._lattice, self._limits = lattice_of(own.domain), limits_beside_lattice(own)
 
     def crossovers(self, between: Any, with_prover: bool = True) -> Crossovers:
         lattice = self._lattice
@@ -147,7 +167,10 @@ class Race:
         """An inequality that holds just where the first is tighter, and what that rests on."""
         needs: list[Inequality] = []
         for form, plan in zip(self._forms, self._plans, strict=True):
-            needs += (*form.needs, *unshown([at_least(form.value, 0)], plan)) if form else ()
+            if form:
+                # The solver gives no value outside the claim's domain.
+                limits = plan.parameter.domain.limits(form.value)
+                needs += (*form.needs, *unshown([replace(x, strict=False) for x in limits], plan))
         ours, theirs = self._forms
         if ours and theirs:
             small, large = (ours, theirs) if self._plans[0].prefers_large else (theirs, ours)
@@ -177,7 +200,7 @@ class Race:
             open_spans.extend(unsure)
             return holds, fails
 
-        for guard in (guard for plan in self._plans for guard in plan.given_guards):
+        for guard in (*self._limits, *(g for plan in self._plans for g in plan.given_guards)):
             spans = narrow(guard, spans)[0]
         if (lead := self._lead()) is None:
             return [], open_spans + spans
@@ -217,7 +240,7 @@ class Race:
         try:
             a, b = (one.solve(self._claim, **{self._over: x}) for one in self._both)
             ours, theirs = a._as_value(), b._as_value()
-            gap = float(abs(theirs - ours) / max(ours, theirs)) if ours != theirs else 0.0
+            gap = float(abs(theirs - ours) / max(abs(ours), abs(theirs))) if ours != theirs else 0.0
             order = None if gap < 1e-14 else 1 if ours < theirs else -1
             if order is None and (first := self._forms[0]) and (second := self._forms[1]):
                 point = {**self._values, self._over: read_value(self._over, x)}
@@ -244,7 +267,7 @@ class Race:
             later = zip(found.tighter[1:6], found, strict=False)
             changes = "".join(f", then {label} from {over} = {shown(x)}" for label, x in later)
             start = "at first" if found else "or equal throughout"
-            changes += ", and so on" * (len(found) > 5)
+            changes += ", and so on" if len(found) > 5 else ""
             yield f"{found.tighter[0]} is tighter {start}{changes}."
         else:
             yield "Neither is tighter anywhere."

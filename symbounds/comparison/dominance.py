@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy
 
+from symbounds.budget import time_limit
 from symbounds.comparison.candidates import (
     Candidate,
     claim_name,
@@ -16,17 +17,16 @@ from symbounds.comparison.candidates import (
 from symbounds.errors import BoundError
 from symbounds.expr.function import definedness
 from symbounds.expr.inequality import Inequality
-from symbounds.model.setting import Side
-from symbounds.notation.read import parse
+from symbounds.notation.read.formulas import assumption_list, read_all
+from symbounds.notation.read.naming import Names
 from symbounds.notation.write.text import text
 from symbounds.prover.facts import Facts
 from symbounds.prover.prover import decide
 from symbounds.prover.verdict import Verdict
 from symbounds.solving.edges import meet_requirements
-from symbounds.solving.names import merged
+from symbounds.solving.names import accepts, canonical, merged
 from symbounds.solving.plan import Plan
 from symbounds.solving.values import in_sympy
-from symbounds.symbols import in_reading_order
 
 
 @dataclass(frozen=True)
@@ -74,25 +74,43 @@ def pair(a: Any, b: Any, given: Mapping[str, Any], *asked: str) -> tuple[list[Ca
         raise BoundError(
             f"The bounds are compared by their {claim}, so it takes no value; leave it out."
         ) from None
+    for name in (*given, *asked):
+        meant = {canonical(one.statement, name) for one in both if accepts(one.statement, name)}
+        if len(meant) > 1:
+            raise BoundError(
+                f"{name} is {' in one and '.join(sorted(meant))} in the other; rename it with subs."
+            )
     for one in both:
         if one.objection:
             raise BoundError(f"{one.label} does not apply. {one.objection}")
     return both, claim
 
 
+@time_limit()
 def dominates(
     a: Any, b: Any, assuming: Any = (), *, values: Mapping[Any, Any] | None = None, **given: Any
 ) -> Verdict:
-    """Is a's epsilon never above b's, wherever both apply? Of two lower bounds: never below?
-
-    The verdict is the prover's, with the status "proved", "refuted" or "unknown".
+    """Is a's value never above b's, wherever both apply? Of two lower bounds: never below?
 
     >>> import symbounds as sb
     >>> sb.dominates(sb.conjunction_occam, sb.conjunction).status
     'proved'
+
+    Args:
+        a: A bound, a catalogue name or a formula.
+        b: The same.
+        assuming: One inequality on their parameters, or several.
+        values: Values by name, as a mapping.
+        given: Values by name. The other parameters range over their domains.
+
+    Returns:
+        The prover's verdict, with the status "proved", "refuted" or "unknown".
+
+    Raises:
+        BoundError: If the two bound different parameters, or an assumption names neither's.
     """
     both, claim = pair(a, b, merged(values, given))
-    verdict = verdict_on(both, claim, _assumptions(assuming))
+    verdict = verdict_on(both, claim, _assumptions(assuming, both))
     return replace(verdict, reason=" ".join([verdict.reason, *differences(both)]))
 
 
@@ -102,13 +120,16 @@ def verdict_on(
     values = {name: value for one in both for name, value in one.values.items()}
     names = {*values, *varying}.union(*(one.statement.names for one in both))
     # One count of errors serves both, so that they speak of the same sample.
-    shared = ["errors"] if {"errors", "train_loss"} <= names and "train_loss" not in values else []
+    aliases = (alias for one in both for alias in one.statement.scope.aliases if alias.is_two_way)
+    shared = [
+        a.name for a in aliases if {a.name, a.parameter} <= names and a.parameter not in values
+    ]
     first, second = plans = [
         one.plan(claim, *{*varying, *shared}.difference(one.values)) for one in both
     ]
     for one, plan in zip(both, plans, strict=True):
         meet_requirements(plan, one.values)
-    lower = all(one.statement.setting.side is Side.LOWER for one in both)
+    lower = not (first.prefers_large or second.prefers_large)
     wording = f"{both[0].label} is never {'below' if lower else 'above'} {both[1].label}"
     facts = [g for plan in plans for g in plan.guards if claim not in g.names]
     ours, theirs = ClosedForm.of(first), ClosedForm.of(second)
@@ -133,9 +154,9 @@ def verdict_on(
     if strangers := sorted(frozenset().union(*(part.names for part in assumed)) - known):
         raise BoundError(
             f"An assumption names {strangers[0]}, on which neither value depends; "
-            f"use {', '.join(in_reading_order(known))}."
+            f"use {', '.join(both[0].statement.scope.ordered(known))}."
         )
-    free = in_reading_order(known - values.keys())
+    free = both[0].statement.scope.ordered(known - values.keys())
     parameters = [
         (first if n in first.frame.condition.names else second).frame.parameter(n) for n in free
     ]
@@ -150,18 +171,17 @@ def verdict_on(
         verdict,
         claim=f"{wording}: {verdict.claim}",
         assumptions=tuple(dict.fromkeys(text(part) for part in stated if part.names)),
-        domains={own.name: own.domain for own in parameters},
+        domains={own.name: str(own.domain) for own in parameters},
     )
 
 
-def _assumptions(assuming: Any) -> list[Inequality]:
-    if isinstance(assuming, sympy.And):
-        assuming = assuming.args
-    if isinstance(assuming, Iterable) and not isinstance(assuming, str):
-        return [link for item in assuming for link in _assumptions(item)]
-    # SymPy turns N > 0 into True.
-    if assuming is None or assuming is sympy.true:
-        return []
-    if not (links := parse(assuming).links):
+def _assumptions(assuming: Any, both: list[Candidate]) -> list[Inequality]:
+    first, second = (one.statement for one in both)
+    scope = first.scope.having(map(second.parameter, set(second.names) - set(first.names)))
+    names = Names(scope, {*first.names, *second.names}, (*second.letters, *first.letters))
+    _, clauses = read_all(names, [], assumption_list(assuming))
+    if not all(clause.links for clause in clauses):
         raise BoundError('An assumption compares nothing; write an inequality, such as "N >= 10".')
-    return list(links)
+    if any(own.whole != scope.parameter(own.name).whole for own in names.scope.parameters):
+        raise BoundError('A domain belongs to its bound; state it after "if" in the formula.')
+    return [link for clause in clauses for link in clause.links]

@@ -42,11 +42,11 @@ def split(
 ) -> tuple[list[Span], list[Span], list[Span]]:
     """Where the inequality is proved to hold, where to fail, and the rest."""
     needed = {name: value for name, value in values.items() if name in inequality.names}
-    survey = BranchAndBound(inequality, needed, over, lattice)
+    search = BranchAndBound(inequality, needed, over, lattice)
     runs: list[Run] = []
     for lo, hi in spans:
         try:
-            runs += survey.chart(lo, hi, _STRETCHES // len(spans))
+            runs += search.chart(lo, hi, _STRETCHES // len(spans))
         except Undecided:
             runs.append(Run(lo, hi, False, sure=False))
     sure = joined(run for run in runs if run.sure)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 import mpmath
+import sympy
 
 from symbounds.bound import Bound
 from symbounds.comparison.candidates import (
@@ -17,17 +18,17 @@ from symbounds.comparison.candidates import (
     labelled,
     setting_words,
     share_values,
+    shared_name,
 )
 from symbounds.errors import BoundError
-from symbounds.model.setting import Side
+from symbounds.model.setting import FAILURE_CHANCE, Setting, Side
 from symbounds.notation.write.glyphs import Notation
 from symbounds.notation.write.latex import latex
 from symbounds.notation.write.numbers import rounded
 from symbounds.notation.write.tables import Cell, Math, ShownAsTable, Table
 from symbounds.notation.write.text import sentence
-from symbounds.solving.names import accepts, canonical, merged
+from symbounds.solving.names import accepts, merged
 from symbounds.solving.solution import Solution
-from symbounds.symbols import parameter
 from symbounds.theories.catalogue import bounds as catalogue
 
 
@@ -70,6 +71,8 @@ class Comparison(ShownAsTable):
     #: Each group's heading and rows. Ratios compare the rows of one group.
     groups: tuple[tuple[str, tuple[Row, ...]], ...]
     notes: tuple[str, ...]
+    #: What the unknown prints by.
+    _scope: Setting
 
     @property
     def rows(self) -> tuple[Row, ...]:
@@ -96,7 +99,7 @@ class Comparison(ShownAsTable):
         typeset = replace(
             self,
             groups=tuple((short.get(heading, heading), rows) for heading, rows in self.groups),
-            notes=tuple(note.replace("1 - delta", "1 − δ") for note in notes),
+            notes=tuple(note.replace(f"1 - {FAILURE_CHANCE.name}", "1 − δ") for note in notes),
         )
         return typeset._table(notation).latex()
 
@@ -105,7 +108,8 @@ class Comparison(ShownAsTable):
         notes = []
         width = 4 if any(_flags(row) for row in self.rows) else 3
         for heading, rows in self.groups:
-            lines += [(heading[0].upper() + heading[1:],)] * (len(self.groups) > 1)
+            if len(self.groups) > 1:
+                lines.append((heading[0].upper() + heading[1:],))
             for row in rows:
                 value: Cell = ""
                 ratio: Cell = "" if row.ratio is None else _number(row.ratio, None, 4)
@@ -114,7 +118,9 @@ class Comparison(ShownAsTable):
                 lines.append((row.label, value, ratio, _flags(row))[:width])
                 for note in (row.reason,) if row.solution is None else row.solution.notes:
                     notes.append(note if note.startswith(row.label) else f"{row.label}: {note}")
-        unknown = Math(self.unknown, latex(parameter(self.unknown).symbol, notation))
+        unknown = Math(
+            self.unknown, latex(sympy.Symbol(self.unknown), notation, setting=self._scope)
+        )
         headers = ("bound", unknown, "ratio", "remark")[:width]
         return Table(headers, lines, "lrrl"[:width], (*notes, *self.notes))
 
@@ -129,13 +135,13 @@ def _number(value: Any, up: bool | None, digits: int) -> Math:
 def _flags(row: Row) -> str:
     if row.solution is None:
         return "does not apply"
-    return "; ".join(["vacuous"] * row.solution.vacuous + list(row.remarks))
+    return "; ".join([*(["vacuous"] if row.solution.vacuous else []), *row.remarks])
 
 
 def compare(
     *bounds: Any, solve: Any = None, values: Mapping[Any, Any] | None = None, **given: Any
 ) -> Comparison:
-    """Solve each bound for one unknown, epsilon by default, and rank them, tightest first.
+    """Solve each bound for one unknown, their quantity by default, and rank them, tightest first.
 
     Each bound takes the names that it has. With no bounds named, those of the catalogue that need
     no other values are ranked, setting by setting.
@@ -146,6 +152,19 @@ def compare(
     -----------  ---  -----
     occam_exact  194      1
     occam        199  1.026
+
+    Args:
+        bounds: Bounds, catalogue names, formulas, lists of these, or a mapping from labels.
+        solve: The unknown.
+        values: Values by name, as a mapping.
+        given: Values by name.
+
+    Returns:
+        A table, with ``rows``, ``best``, ``records()`` and ``latex()``. A bound that does not apply
+        has a row that says why.
+
+    Raises:
+        BoundError: If no bound has one of the names, or a value is outside its domain.
     """
     if (
         bounds
@@ -156,12 +175,15 @@ def compare(
         bounds, values = bounds[:-1], bounds[-1]
     given = merged(values, given)
     named = labelled(bounds)
+    statements = [one._statement for one in (named or catalogue).values()]
     if solve is not None:
-        unknown = canonical(solve)
+        unknown = shared_name(statements, solve)
     else:
-        unknown = claim_name([one._statement for one in named.values()]) if named else "epsilon"
-    if solve is None and {unknown, "risk"} & set(map(canonical, given)):
-        raise BoundError(f'{unknown} is given, so name the unknown, as in solve="N".')
+        unknown = claim_name(statements if named else statements[:1])
+        claims = {unknown, *(one.scope.total.name for one in statements if one.scope.total)}
+        if claims & {shared_name(statements, name) for name in given}:
+            example = statements[0].scope.size or statements[0].names[0]
+            raise BoundError(f'{unknown} is given, so name the unknown, as in solve="{example}".')
     field = share_values(named or _fitting(unknown, given), given, unknown)
     rows = {one.label: _row(one, unknown) for one in field}
     solved = [one for one in field if rows[one.label].solution is not None]
@@ -173,7 +195,9 @@ def compare(
         lower = one.statement.setting.side is Side.LOWER
         heading = f"{'lower' if lower else 'upper'} bounds" if named else row.setting
         groups.setdefault((heading, row.solution.at_least), []).append(one)
-        if not named and (unused := [n for n in given if canonical(n) in taken - {*one.values}]):
+        if not named and (
+            unused := [n for n in given if shared_name(statements, n) in taken - {*one.values}]
+        ):
             rows[one.label] = replace(row, remarks=(f"ignores {', '.join(unused)}",))
 
     def precedence(key: tuple[str, bool]) -> tuple[bool, int, bool]:
@@ -197,7 +221,10 @@ def compare(
     notes = differences(solved) if named else []
     if not named and len(groups) > 1:
         notes.append("The settings differ, so ratios compare only the rows under one heading.")
-    return Comparison(unknown, tuple(ranked), (*notes, *_own_assumptions(solved)))
+    scope = next(
+        (one for one in field if accepts(one.statement, unknown)), field[0]
+    ).statement.scope
+    return Comparison(unknown, tuple(ranked), (*notes, *_own_assumptions(solved)), scope)
 
 
 def _has_labels(mapping: Mapping[Any, Any]) -> bool:
@@ -253,7 +280,13 @@ def _ranked(rows: list[Row], least: bool) -> tuple[Row, ...]:
     best = sizes[order[0]]
 
     def ratio(size: Any) -> mpmath.mpf | None:
-        return mpmath.mpf(1) if size == best else mpmath.fdiv(size, best, prec=53) if best else None
+        return (
+            mpmath.mpf(1)
+            if size == best
+            else mpmath.fdiv(size, best, prec=53)
+            if best > 0 <= size
+            else None
+        )
 
     return tuple(replace(row, ratio=ratio(sizes[row])) for row in order)
 

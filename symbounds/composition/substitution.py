@@ -9,24 +9,24 @@ from symbounds.errors import BoundError
 from symbounds.expr.function import definedness
 from symbounds.expr.inequality import Inequality, at_least
 from symbounds.expr.trees import names_in, substitute
-from symbounds.model.setting import Risk
+from symbounds.model.parameter import Parameter
 from symbounds.model.statement import Statement
-from symbounds.prover.facts import Facts, limits_of
+from symbounds.prover.facts import Facts
 from symbounds.solving.aliases import changes_for, restated
 from symbounds.solving.edges import certainly_holds
 from symbounds.solving.refusals import guard_text
-from symbounds.symbols import PARAMETERS, Parameter
 
 Formulas = Mapping[str, sympy.Expr]
 
 
-def in_risk_form(statement: Statement) -> Statement:
-    """A bound on the gap as a bound on the risk, so that the training loss appears in it."""
-    names, is_gap = statement.names, statement.setting.quantity.risk is Risk.OFFSET
-    is_free = "epsilon" in names and "epsilon" not in dict(statement.substitutions)
-    if not (is_gap and is_free) or "risk" in names:
+def on_total(statement: Statement) -> Statement:
+    """A bound on a part, such as the gap, as one on the total, so that the offset appears in it."""
+    total = statement.scope.total
+    if not (total and total.others) or total.name in statement.names:
         return statement
-    condition, requires = restated(statement, changes_for(statement, ["risk"]))
+    if total.parameter not in statement.names or total.parameter in statement.replaced:
+        return statement
+    condition, requires = restated(statement, changes_for(statement, [total.name]))
     return replace(statement, condition=condition, requires=requires)
 
 
@@ -72,7 +72,7 @@ def recorded(statement: Statement, values: Formulas) -> tuple[tuple[str, sympy.E
     record |= {
         name: value
         for name, value in values.items()
-        if name not in record and (name not in brought or name in PARAMETERS)
+        if name not in record and (name not in brought or name in statement.setting.known)
     }
     return tuple(
         (name, value) for name, value in record.items() if getattr(value, "name", None) != name
@@ -84,7 +84,7 @@ def with_domains(
 ) -> Statement:
     """Require of each formula that it is real and in its parameter's domain, unless that shows."""
     for parameter, formula in meant_for:
-        for limit in (*definedness(formula), *limits_of(parameter, formula)):
+        for limit in (*definedness(formula), *parameter.domain.limits(formula)):
             # The formula's names count, though the bound may have lost them.
             named = tuple(at_least(symbol, 0) for symbol in formula.free_symbols)
             facts = Facts.of(replace(statement, requires=statement.requires + named))
@@ -97,9 +97,7 @@ def take_into(
     statement: Statement, parameter: Parameter, formula: sympy.Expr
 ) -> tuple[Statement, sympy.Expr]:
     """The formula in the bound's own symbols. A bare new name takes on the parameter's domain."""
-    known = {*PARAMETERS, *statement.names, *(own.name for own in statement.renamed)}
-    if formula.is_Symbol and formula.name not in known:
-        renamed = (*statement.renamed, replace(parameter, name=formula.name))
-        statement = replace(statement, renamed=renamed)
-    symbols = {name: statement.parameter(name).symbol for name in names_in(formula)}
+    if formula.is_Symbol and formula.name not in (*statement.scope.known, *statement.names):
+        statement = replace(statement, own=(*statement.own, parameter.renamed(formula.name)))
+    symbols = {name: statement.scope.symbol(name) for name in names_in(formula)}
     return statement, substitute(formula, symbols)

@@ -1,40 +1,46 @@
 """The union bound over several copies of a statement."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from symbounds.composition.substitution import rewritten, take_into, with_domains
 from symbounds.errors import BoundError
-from symbounds.model.setting import Sense
+from symbounds.model.parameter import Parameter
+from symbounds.model.setting import FAILURE_CHANCE, Sense
 from symbounds.model.statement import Statement
-from symbounds.solving.values import as_sympy, check_domain, is_formula, read_value, shown
-from symbounds.symbols import Parameter, delta
+from symbounds.solving.domains import check_domain, widened
+from symbounds.solving.names import names_of
+from symbounds.solving.values import as_sympy, is_formula, read_value, shown
 
-_COUNT = Parameter("k", "number of cases in the union", whole=True, capacity=True)
-
-
-def has_free_delta(statement: Statement) -> bool:
-    """The failure probability is delta, or a multiple of it, and so can be shared out."""
-    return "delta" in statement.names and not (statement.current("delta") / delta).has(delta)
+_COUNT = Parameter("count", "number of cases in the union", whole=True, role="capacity")
 
 
-def union(statement: Statement, k: object) -> Statement:
+def union(statement: Statement, k: object, wider: tuple[Parameter, ...] = ()) -> Statement:
+    remake, statement = partial(union, statement, k), widened(statement, wider)
+    chance = statement.scope.chance or FAILURE_CHANCE.name
     if statement.setting.sense in (Sense.EXPECTATION, Sense.ALWAYS):
         raise BoundError(
-            f"{statement.name} holds {statement.setting.sense}, so it has no delta to share; "
-            "take the union of a bound that holds with probability 1 - delta."
+            f"{statement.name} holds {statement.setting.sense}, so it has no {chance} to share; "
+            f"take the union of a bound that holds with probability 1 - {chance}."
         )
-    if not has_free_delta(statement):
-        raise BoundError(f"{statement.name} has no free delta; take the union before you fix it.")
-    value = read_value("k", k)
+    symbol = statement.scope.symbol(chance)
+    # Only the failure chance itself, or a multiple of it, can be shared out.
+    if statement.scope.chance not in statement.names or (statement.failure / symbol).has(symbol):
+        raise BoundError(
+            f"{statement.name} has no free {chance}; take the union before you fix it."
+        )
+    value = read_value(_COUNT.name, k, names_of(statement))
     if isinstance(value, np.ndarray):
         raise BoundError('union takes one count; for several, use union("K") and give K an array.')
     if not is_formula(value):
         check_domain(_COUNT, value)
     statement, count = take_into(statement, _COUNT, as_sympy(value))
-    shared = rewritten(statement, {"delta": delta / count})
     shared = replace(
-        shared, name=f"{statement.name}.union({shown(value)})", copies=statement.copies * count
+        rewritten(statement, {chance: symbol / count}),
+        name=f"{statement.name}.union({shown(value)})",
+        copies=statement.copies * count,
+        remake=statement.remake and remake,
     )
-    return with_domains(shared, [(_COUNT, count)] * is_formula(value))
+    return with_domains(shared, [(_COUNT, count)] if is_formula(value) else [])

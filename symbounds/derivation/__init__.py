@@ -1,5 +1,1 @@
-"""Derivations: chains of steps, each proved by the checker or cited by name."""
-
-from symbounds.derivation.derivations import Derivation
-
-__all__ = ["Derivation"]
+"""Derivations: chains of steps, each proved or cited by name. The lemmas belong to the theories."""

@@ -1,17 +1,21 @@
 """A derivation's data."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import sympy
 
-from symbounds.derivation.display import show
 from symbounds.derivation.lemma import Lemma
+from symbounds.derivation.terms import Term
+from symbounds.derivation.theory import Theory
 from symbounds.errors import BoundError
 from symbounds.expr.binders import SumOverSteps, has_free_index
 from symbounds.expr.inequality import Inequality
 from symbounds.expr.trees import names_in
-from symbounds.model.setting import Assumption, Setting
+from symbounds.model.assumption import Assumption
+from symbounds.model.setting import Setting
+from symbounds.notation.write.text import show
 
 #: Each relation, and the sign of the move from one line to the next.
 MOVES = {"=": 0, "<=": 1, ">=": -1}
@@ -48,6 +52,9 @@ class Chain:
 
     name: str
     start: sympy.Expr
+    theory: Theory
+    #: What its names stand for.
+    scope: Setting
     #: The problem that the terms describe. Without one, lemmas bring their own premises.
     setting: Setting | None = None
     assumptions: tuple[Inequality, ...] = ()
@@ -58,6 +65,39 @@ class Chain:
     step_size: sympy.Expr | None = None
     #: The condition "the last line is at most delta", solved.
     solved: Inequality | None = None
+    #: The letters that were typed for a parameter that has several.
+    letters: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def is_native(self) -> bool:
+        """Its names are those in which the theory's terms and lemmas are written."""
+        return self.scope.conventions == self.theory.vocabulary.conventions
+
+    @property
+    def terms(self) -> Mapping[str, Term]:
+        return self.theory.terms if self.is_native else {}
+
+    @property
+    def step(self) -> sympy.Symbol | None:
+        """The learner's step, which the chain may choose."""
+        return self.scope.symbol(self.theory.step.name) if self.is_native else None
+
+    @property
+    def parameters(self) -> frozenset[str]:
+        """The names that describe the problem."""
+        return frozenset((self.setting or self.theory.vocabulary).known)
+
+    @property
+    def chance(self) -> sympy.Symbol:
+        if self.scope.chance is None:
+            raise BoundError(
+                'The setting has no failure chance; declare it with sense="probability".'
+            )
+        return self.scope.symbol(self.scope.chance)
+
+    def only_domains(self, *assumptions: Inequality) -> "Chain":
+        """An empty chain on the same names."""
+        return Chain("", sympy.S.Zero, self.theory, self.scope, self.setting, assumptions)
 
     @property
     def last(self) -> sympy.Expr:

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sympy
 from sympy.core.function import AppliedUndef
 
 from symbounds.derivation.chain import MOVES, Chain
-from symbounds.derivation.display import show
+from symbounds.derivation.terms import observed_in
 from symbounds.errors import BoundError
 from symbounds.expr.binders import (
     Expectation,
@@ -24,11 +24,10 @@ from symbounds.expr.binders import (
 from symbounds.expr.function import definedness
 from symbounds.expr.inequality import Inequality, at_least, at_most
 from symbounds.expr.trees import names_in, substitute
+from symbounds.notation.write.text import show
 from symbounds.prover.facts import Facts
 from symbounds.prover.monotone import direction
 from symbounds.prover.prover import decide, decide_equation
-from symbounds.symbols import PARAMETERS, N, in_reading_order
-from symbounds.theories.common.terms import COMPLEXITIES, OBSERVED, TERMS
 
 _MOST_PRODUCTS = 400
 
@@ -52,20 +51,20 @@ class Context:
         self._typed: dict[str, sympy.Expr] = {}
         self._ranges: list[Inequality] = []
         self._given: list[Inequality] = []
-        self._names = {"N"}
-        if any(formula.has(SumOverSteps) for formula in (*chain.formulas, *formulas)):
-            self._given += [at_least(t, 1), at_most(t, N)]
+        self._chain, size = chain, chain.scope.size
+        self._names = {size} if size else set()
+        if size and any(formula.has(SumOverSteps) for formula in (*chain.formulas, *formulas)):
+            self._given += [at_least(t, 1), at_most(t, chain.scope.symbol(size))]
         self._whole = {t.name} if self._given else set()
         for assumption in chain.assumptions:
             self._given.append(self._flat_inequality(assumption))
 
     @property
     def facts(self) -> Facts:
-        names = in_reading_order(self._names & PARAMETERS.keys() - TERMS.keys())
-        domains = Facts.about(PARAMETERS[name] for name in names)
-        return Facts(domains.inequalities, domains.whole | self._whole).plus(
-            *self._given, *self._ranges
-        )
+        scope = self._chain.scope
+        names = scope.ordered(self._names & scope.known.keys() - self._chain.terms.keys())
+        domains = Facts.about(map(scope.parameter, names))
+        return replace(domains, whole=domains.whole | self._whole).plus(*self._given, *self._ranges)
 
     def flat(self, expr: sympy.Expr) -> sympy.Expr:
         """The expression with a symbol for each term."""
@@ -96,13 +95,13 @@ class Context:
     def _limits(self, term: sympy.Expr) -> tuple[int | None, int | None]:
         if isinstance(term, Probability):
             return 0, 1
-        if term in COMPLEXITIES:
+        if term in self._chain.theory.nonnegative:
             return 0, None
         if isinstance(term, Operator):
             inside = self.flat(term.inside)
             lows = (low for low in (1, 0) if self.facts.shows(at_least(inside, low)))
             return next(lows, None), None
-        if known := TERMS.get(term.name):
+        if known := self._chain.terms.get(term.name):
             return known.low, known.high
         return 0 if term.is_nonnegative else None, None
 
@@ -133,13 +132,16 @@ class Context:
         if verdict.counterexample is None:
             return Gap("is neither proved nor refuted")
         terms = {symbol.name: term for term, symbol in self._stand_ins.items()} | self._typed
-        opaque = flat.names & terms.keys() - OBSERVED.keys()
-        point = {name: verdict.counterexample[name] for name in in_reading_order(flat.names)}
+        opaque = flat.names & terms.keys() - observed_in(self._chain.scope).keys()
+        point = {
+            name: verdict.counterexample[name] for name in self._chain.scope.ordered(flat.names)
+        }
         plain = {name: value for name, value in point.items() if name not in opaque}
         # It is false for certain if it fails at these parameters whatever the terms are.
         there = flat.substitute(plain)
         opposites = [Inequality(there.large, there.small, not flat.strict)]
-        opposites += [Inequality(there.small, there.large, strict=True)] * equation
+        if equation:
+            opposites.append(Inequality(there.small, there.large, strict=True))
         is_false = not opaque or any(map(self.facts.shows, opposites))
         place = ", ".join(
             f"{show(terms[name]) if name in terms else name} = {value}"
@@ -160,7 +162,7 @@ class Context:
     def require_consistent(self) -> None:
         """The prover refuses facts that contradict each other, whatever it is asked."""
         if self._given:
-            decide(at_least(N, 0), self.facts)
+            decide(at_least(sympy.S.One, 0), self.facts)
 
     def require_defined(
         self, expr: sympy.Expr, guards: Iterable[Inequality] = (), typed: object = None
@@ -289,5 +291,5 @@ def _linear_inside(expr: sympy.Expr, terms: list[Operator], kind: type) -> sympy
     if any(weight.has(*unknowns.values()) for weight in weights.values()):
         return None
     rest = form.xreplace(dict.fromkeys(unknowns.values(), sympy.S.Zero))
-    share = rest / N if kind is SumOverSteps else rest
+    share = rest / terms[0].args[1] if kind is SumOverSteps else rest
     return share + sum(weight * term.inside for term, weight in weights.items())

@@ -1,5 +1,6 @@
 """From a finished chain to a bound's statement."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import sympy
@@ -8,8 +9,10 @@ from symbounds.algebra.isolation import isolate
 from symbounds.algebra.simplification import simplify
 from symbounds.derivation.chain import Chain, Status
 from symbounds.derivation.checking import Context
-from symbounds.derivation.display import show
 from symbounds.derivation.lemma import in_words
+from symbounds.derivation.reading import scope_of
+from symbounds.derivation.terms import observed_in
+from symbounds.derivation.theory import Theory
 from symbounds.errors import BoundError
 from symbounds.expr.binders import (
     Expectation,
@@ -20,14 +23,14 @@ from symbounds.expr.binders import (
 )
 from symbounds.expr.inequality import Inequality, at_most
 from symbounds.expr.trees import names_in, substitute
-from symbounds.model.setting import Assumption, Quantity, Sense, Setting, Side
-from symbounds.model.statement import Statement
-from symbounds.symbols import PARAMETERS, delta, epsilon, parameter
-from symbounds.theories.common.premises import STEP_RULES, ground
-from symbounds.theories.common.terms import OBSERVED, TERMS, eta, quantity_key, subject
+from symbounds.model.assumption import Assumption
+from symbounds.model.quantity import Quantity
+from symbounds.model.setting import Sense, Setting, Side
+from symbounds.model.statement import Statement, bounding
+from symbounds.notation.write.text import show
 
 
-def solve(chain: Chain, name: str) -> Chain:
+def solve(chain: Chain, name: str | None) -> Chain:
     """Ask that the last line, a bound on a probability, be at most delta."""
     if not isinstance(chain.start, Probability) or chain.relation == ">=":
         raise BoundError(
@@ -35,7 +38,8 @@ def solve(chain: Chain, name: str) -> Chain:
             "P(...); otherwise call bound(), and solve that."
         )
     _refuse_terms(chain.last)
-    condition = at_most(chain.last, delta)
+    condition, level = at_most(chain.last, chain.chance), chain.start.args[1]
+    name = name or (level.name if level.is_Symbol else chain.scope.quantity.parameter)
     if name not in condition.names:
         names = ", ".join(sorted(condition.names))
         raise BoundError(f"{name} is not in {show(condition)}; solve for one of {names}.")
@@ -52,9 +56,9 @@ def solve(chain: Chain, name: str) -> Chain:
     return replace(chain, solved=Inequality(small, large, edge.strict, flipped=edge.at_least))
 
 
-def _refuse_terms(expr: sympy.Expr, observed: bool = False) -> None:
+def _refuse_terms(expr: sympy.Expr, observed: Collection[sympy.Expr] = ()) -> None:
     for term in outer_terms(expr):
-        if not (observed and term in OBSERVED.values()):
+        if term not in observed:
             raise BoundError(f"{show(term)} is still in {show(expr)}; bound it with a lemma first.")
 
 
@@ -62,49 +66,74 @@ def statement(chain: Chain) -> Statement:
     """What the chain shows about the setting's quantity."""
     if not chain.steps:
         raise BoundError("The derivation has no steps yet; add some with apply() or step().")
-    chain = _at_epsilon(chain)
+    chain, observed = _at_its_level(chain), observed_in(chain.scope)
     setting = chain.setting or _own_setting(chain)
-    bounded = parameter(setting.quantity.parameter).symbol
-    condition = _condition(chain, setting, bounded)
+    stated = [
+        own
+        for own in chain.scope.parameters
+        if own != scope_of(chain.theory, chain.setting).known.get(own.name)
+    ]
+    scope, bounded = setting.having(stated), setting.quantity.parameter
+    # A named quantity is a random variable of the chain, so its threshold has another name.
+    level = _free_level(chain) or scope.symbol(bounded)
+    condition = _condition(chain, setting, level)
+
+    def plain(part: Inequality) -> Inequality:
+        """In the symbols of a bound, where every name is a parameter."""
+        symbols = {name: scope.symbol(name) for name in part.names}
+        return part.substitute(symbols | {level.name: scope.symbol(bounded)})
+
     requires, added = [], []
     for given in chain.assumptions:
         if has_terms(given.margin):
             limit = "below" if given.strict else "at most"
             words = f"It always holds that {show(given.small)} is {limit} {show(given.large)}."
             added.append(Assumption(f"always {show(given)}", words))
-        elif not (is_harmless(chain, given) or _on_domains().shows(_plain(given))):
-            requires.append(_plain(given))
+        elif not (is_harmless(chain, given) or Context(chain.only_domains()).shows(plain(given))):
+            requires.append(plain(given))
     means = sympy.Tuple(chain.start, *(step.expr for step in chain.steps)).atoms(Expectation)
     averaged = {variable.name for mean in means for variable in mean.atoms(Random)}
-    if averaged - {*TERMS, *OBSERVED, setting.quantity.key}:
+    if averaged - {*chain.terms, *observed, *names_in(chain.theory.subject(setting))}:
         added.append(Assumption("finite_means", "The expectations in the proof are finite."))
-    if chain.failure != 0 and condition.names & OBSERVED.keys():
+    if chain.failure != 0 and condition.names & observed.keys():
         # Each value has its own failure event, so none may be tuned to the observed numbers.
-        stated = names_in(sympy.Tuple(*(f for a in setting.assumptions for f in a.formulas)))
-        for name in sorted(condition.names - {*stated, *OBSERVED, "N", "epsilon", "delta"}):
+        assumed = names_in(sympy.Tuple(*(f for a in setting.assumptions for f in a.formulas)))
+        for name in sorted(
+            condition.names - {*assumed, *observed, scope.size, bounded, scope.chance}
+        ):
             added.append(
-                Assumption(f"fixed {name}", "{} is fixed in advance.", (parameter(name).symbol,))
+                Assumption(f"fixed {name}", "{} is fixed in advance.", (scope.symbol(name),))
             )
-    assumed = sum(step.status is Status.ASSUMED for step in chain.steps)
+    count = sum(step.status is Status.ASSUMED for step in chain.steps)
+    unproved = f", with {count} assumed step{'s' if count > 1 else ''}" if count else ""
     return Statement(
         chain.name,
-        "Derived bound" + f", with {assumed} assumed step{'s' * (assumed > 1)}" * bool(assumed),
+        f"Derived bound{unproved}",
         replace(setting, assumptions=(*_with_step_size(chain, setting), *added)),
-        _plain(condition),
+        plain(condition),
         tuple(requires),
+        own=tuple(stated),
+        letters=chain.letters,
     )
 
 
-def _at_epsilon(chain: Chain) -> Chain:
-    """A chain on P(X > u), for any new name u, as one on P(X > epsilon)."""
-    level = chain.start.args[1] if isinstance(chain.start, Probability) else epsilon
-    if (
-        type(level) is not sympy.Symbol
-        or level.name in {*PARAMETERS, "eta"}
-        or "epsilon" in chain.names
-    ):
+def _free_level(chain: Chain) -> sympy.Symbol | None:
+    """The u of a chain on P(X > u), if it is a new name."""
+    level = chain.start.args[1] if isinstance(chain.start, Probability) else None
+    if level is None or type(level) is not sympy.Symbol:
+        return None
+    if level == chain.step or level.name in chain.parameters:
+        return None
+    quantity = chain.scope.quantity
+    return level if quantity.is_named or quantity.parameter not in chain.names else None
+
+
+def _at_its_level(chain: Chain) -> Chain:
+    """A chain on P(X > u), for any new name u, with the quantity's parameter for u."""
+    level, quantity = _free_level(chain), chain.scope.quantity
+    if level is None or quantity.is_named:
         return chain
-    renamed = {level.name: epsilon}
+    renamed = {level.name: chain.scope.symbol(quantity.parameter)}
     return replace(
         chain,
         start=substitute(chain.start, renamed),
@@ -121,22 +150,29 @@ def _own_setting(chain: Chain) -> Setting:
         quantity, sense = quantity.args[0], Sense.PROBABILITY
     elif chain.failure != 0:
         sense = Sense.PROBABILITY
-    elif isinstance(quantity, Expectation) and not quantity_key(quantity, chain.premises):
+    elif isinstance(quantity, Expectation) and not chain.theory.quantity_key(
+        quantity, chain.premises
+    ):
         quantity, sense = quantity.inside, Sense.EXPECTATION
-    key = quantity_key(quantity, chain.premises) or f"derived {show(quantity)}"
-    side = Side.LOWER if chain.relation == ">=" else Side.UPPER
-    bounded = "growth" if key == "growth" else "epsilon"
-    words = TERMS[quantity.name].meaning if str(quantity) in TERMS else show(quantity)
-    return Setting(Quantity(key, words, parameter=bounded), sense, chain.premises, side)
+    theory, side = chain.theory, Side.LOWER if chain.relation == ">=" else Side.UPPER
+    key = theory.quantity_key(quantity, chain.premises) or f"derived {show(quantity)}"
+    words = chain.terms[quantity.name].meaning if str(quantity) in chain.terms else show(quantity)
+    plain = Quantity(key, words, parameter=theory.vocabulary.quantity.parameter)
+    own = replace(
+        theory.quantities.get(key, plain), key=key, description=words, total=None, trivial=None
+    )
+    return Setting.declare(
+        own, sense=sense, side=side, assumptions=chain.premises, within=theory.vocabulary
+    )
 
 
 def _condition(chain: Chain, setting: Setting, bounded: sympy.Symbol) -> Inequality:
     start, lower = chain.start, setting.side is Side.LOWER
     is_tail = isinstance(start, Probability)
     if chain.setting:
-        quantity = subject(setting)
+        quantity = chain.theory.subject(setting)
         starts = {
-            Sense.PROBABILITY: [quantity, Probability(quantity, epsilon, 1)],
+            Sense.PROBABILITY: [quantity, Probability(quantity, bounded, 1)],
             Sense.EXPECTATION: [Expectation(quantity)],
         }.get(setting.sense, [quantity])
         fits = start.args[0] == quantity and len(starts) > 1 if is_tail else start in starts
@@ -149,50 +185,43 @@ def _condition(chain: Chain, setting: Setting, bounded: sympy.Symbol) -> Inequal
         raise BoundError(
             f"A chain of {chain.relation} steps gives no {setting.side} bound; turn it round."
         )
-    context = Context(chain)
+    context, observed = Context(chain), observed_in(chain.scope).values()
     if chain.failure != 0 and (is_tail or setting.sense is not Sense.PROBABILITY):
         raise BoundError(
             f"A step holds only with high probability, so the chain does not bound {show(start)} "
             f"{setting.sense}; use a lemma that always holds."
         )
-    if chain.failure != 0 and context.gap(at_most(chain.failure, delta)):
+    if chain.failure != 0 and context.gap(at_most(chain.failure, chain.chance)):
         raise BoundError(
             f"The steps fail with probability up to {show(chain.failure)}, which is not shown to "
             "be at most delta; split it between them, as in delta='delta/2'."
         )
-    _refuse_terms(chain.last, observed=not is_tail and setting.sense is not Sense.EXPECTATION)
+    _refuse_terms(chain.last, () if is_tail or setting.sense is Sense.EXPECTATION else observed)
     if is_tail and start.args[1] == bounded:
         if chain.solved and chain.solved.large == bounded:
             return replace(chain.solved, flipped=False)
-        return chain.solved or at_most(chain.last, delta)
+        return chain.solved or at_most(chain.last, chain.chance)
     formula = start.args[1] if is_tail else chain.last
     if is_tail:
-        _refuse_terms(formula, observed=True)
-        context.require([at_most(chain.last, delta)], f"A bound at {show(formula)}")
+        _refuse_terms(formula, observed)
+        context.require([at_most(chain.last, chain.chance)], f"A bound at {show(formula)}")
     if bounded.name in names_in(formula):
         raise BoundError(f"{bounded} is the bound's own value; take it out of {show(formula)}.")
-    return Inequality(bounded, formula) if lower else Inequality(formula, bounded)
+    return bounding(setting, formula, bounded, not lower)
 
 
 def is_harmless(chain: Chain, given: Inequality) -> bool:
-    """Whether an assumption fails only where epsilon is past all that the quantity can be."""
+    """Whether an assumption fails only where the claim is past all that the quantity can be."""
     setting = chain.setting
     if not setting or setting.quantity.trivial is None or setting.side is Side.LOWER:
         return False
-    # A condition that is not solved for epsilon may need the assumption to be defined.
-    if "epsilon" not in given.names or not (chain.solved and chain.solved.large == epsilon):
+    # A condition that is not solved for the claim may need the assumption to be defined.
+    bounded = chain.scope.symbol(setting.quantity.parameter)
+    if bounded.name not in given.names or not (chain.solved and chain.solved.large == bounded):
         return False
-    below = at_most(epsilon, setting.quantity.trivial, strict=True)
-    return _on_domains(below).shows(_plain(given))
-
-
-def _on_domains(*assumptions: Inequality) -> Context:
-    return Context(Chain("", epsilon, assumptions=assumptions))
-
-
-def _plain(condition: Inequality) -> Inequality:
-    """With the symbols of a bound, in which every name is a parameter."""
-    return condition.substitute({name: parameter(name).symbol for name in condition.names})
+    below = at_most(bounded, sympy.Rational(setting.quantity.trivial), strict=True)
+    plain = given.substitute({name: setting.symbol(name) for name in given.names})
+    return Context(chain.only_domains(below)).shows(plain)
 
 
 def premises(chain: Chain) -> list[Assumption]:
@@ -201,13 +230,17 @@ def premises(chain: Chain) -> list[Assumption]:
 
 
 def _filled(premise: Assumption, chain: Chain) -> Assumption:
-    values = {"eta": chain.step_size or eta}
+    values = {chain.theory.step.name: chain.step_size} if chain.step_size else {}
     return replace(premise, formulas=tuple(substitute(f, values) for f in premise.formulas))
 
 
 def _with_step_size(chain: Chain, setting: Setting) -> list[Assumption]:
     """The setting's assumptions, once the chain's step of SGD is shown to be theirs."""
-    rules = [a for a in setting.assumptions if a.key in STEP_RULES and chain.step_size is not None]
+    rules = [
+        a
+        for a in setting.assumptions
+        if a.key in chain.theory.step_rules and chain.step_size is not None
+    ]
     for rule in rules:
         if Context(chain).step_gap(chain.step_size, "=", rule.formulas[0]):
             raise BoundError(
@@ -224,18 +257,24 @@ def reach(chain: Chain, target: Statement) -> Chain:
         target.setting.quantity.key,
         target.setting.sense,
         target.setting.side,
-    ) or (subject(own.setting) != subject(target.setting)):
+    ) or (chain.theory.subject(own.setting) != chain.theory.subject(target.setting)):
         raise BoundError(
             f"{target.name} is about {target.setting.quantity.description}, "
             f"{target.setting.sense}, and the derivation is not; give it as like=."
         )
     for assumption in own.setting.assumptions:
-        if not _is_granted(assumption, target.setting):
+        if not _is_granted(chain.theory, assumption, target.setting):
             raise BoundError(
                 f"The derivation assumes what {target.name} does not: “{in_words(assumption)}” "
                 "Do without it, or give that bound as like=."
             )
-    context = _on_domains(*target.requires)
+    context = Context(chain.only_domains(*target.requires))
+    for each in own.own:
+        wanted = target.parameter(each.name)
+        if each.whole and not wanted.whole and each.name in target.names:
+            raise BoundError(
+                f"The derivation needs {each.name} to be whole, and {target.name} does not."
+            )
     for requirement in own.requires:
         if context.gap(requirement):
             raise BoundError(
@@ -255,9 +294,9 @@ def reach(chain: Chain, target: Statement) -> Chain:
     return chain
 
 
-def _is_granted(assumption: Assumption, setting: Setting) -> bool:
-    grounded = ground(assumption.key, setting.keys)
+def _is_granted(theory: Theory, assumption: Assumption, setting: Setting) -> bool:
+    grounded = theory.ground(assumption.key, setting.keys)
     if grounded is None or grounded[1]:
         return False
     stated = next(given for given in setting.assumptions if given.key == grounded[0])
-    return grounded[0] not in STEP_RULES or stated.formulas == assumption.formulas
+    return grounded[0] not in theory.step_rules or stated.formulas == assumption.formulas

@@ -8,16 +8,15 @@ import sympy
 
 from symbounds.derivation.chain import Chain, Status, Step
 from symbounds.derivation.concluding import is_harmless, premises
-from symbounds.derivation.display import TermTypesetter, meanings, show
+from symbounds.derivation.terms import meanings, typesetter
 from symbounds.escaping import escape, escape_markdown
 from symbounds.expr.binders import Expectation
 from symbounds.expr.inequality import Inequality
 from symbounds.expr.trees import names_in
 from symbounds.model.source import Source
 from symbounds.notation.write.glyphs import Notation
-from symbounds.notation.write.latex import SIGNS
-from symbounds.symbols import PARAMETERS, delta, in_reading_order
-from symbounds.theories.common.terms import TERMS
+from symbounds.notation.write.latex import SIGNS, Typesetter
+from symbounds.notation.write.text import show
 
 _TERMINAL = 100
 #: The widest formula that has its reason beside it in the terminal.
@@ -52,7 +51,9 @@ def as_text(chain: Chain) -> str:
     if not chain.steps:
         return rows[0].strip()
     paragraphs = [_conclusion(chain, _UNBROKEN), *map(": ".join, _grounds(chain, _UNBROKEN))]
-    if terms := "; ".join(meanings([chain.start, *(step.expr for step in chain.steps)])):
+    if terms := "; ".join(
+        meanings([chain.start, *(step.expr for step in chain.steps)], chain.terms)
+    ):
         paragraphs.append(f"Terms: {terms}.")
     wrapped = (
         textwrap.fill(
@@ -86,13 +87,13 @@ def _typeset(
     display: str,
     paragraph: Callable[[str, str], str],
 ) -> str:
-    write = TermTypesetter(notation)
+    write = typesetter(notation, chain.scope, chain.terms)
     voice = _Voice(words, lambda formula: f"${write(formula, inline=True)}$")
     margin = _Voice(escape if words is escape else _for_mathjax, voice.formula)
     block = display.format(_aligned(chain, write, margin))
     if not chain.steps:
         return block
-    grounds = [("Notation", _legend(write, words)), *_grounds(chain, voice)]
+    grounds = [("Notation", _legend(chain, write, words)), *_grounds(chain, voice)]
     paragraphs = [paragraph(head, body) for head, body in grounds if body]
     return "\n\n".join([f"{block}\n{_conclusion(chain, voice)}", *paragraphs])
 
@@ -102,7 +103,7 @@ def _for_mathjax(text: str) -> str:
     return " ".join(text.translate(str.maketrans("\\{}$<>&%#", "∖❴❵＄＜＞＆％＃")).split())
 
 
-def _aligned(chain: Chain, write: TermTypesetter, voice: _Voice) -> str:
+def _aligned(chain: Chain, write: Typesetter, voice: _Voice) -> str:
     """Each step with its reason in the margin. amsmath lowers a tag that has no room."""
     # A short start shares its row with the first step, as in a textbook.
     is_short = bool(chain.steps) and len(show(chain.start)) <= _SHORT_START
@@ -137,7 +138,7 @@ def _conclusion(chain: Chain, voice: _Voice) -> str:
         chance = voice.formula(1 - chain.failure)
         return f"So, with probability at least {chance}, {claim}."
     if chain.solved:
-        limit, solved = voice.formula(delta), voice.formula(chain.solved)
+        limit, solved = voice.formula(chain.chance), voice.formula(chain.solved)
         return f"So {claim}, which is at most {limit} when {solved}."
     return f"So {claim}."
 
@@ -166,53 +167,52 @@ def _grounds(chain: Chain, voice: _Voice) -> Iterator[tuple[str, str]]:
     if by_source:
         cited = (f"{', '.join(titles)} ({source})" for source, titles in by_source.items())
         yield "Cited", voice.words("; ".join(cited) + ".")
-    sentences = [_sentence(p.sentence, p.formulas, voice) for p in premises(chain)]
+    sentences = [p.written(voice.formula, voice.words) for p in premises(chain)]
     if any(line.has(Expectation) for line in befores):
         sentences.append("Expectations are finite.")
     if sentences:
         yield "Setting", " ".join(sentences)
     given = [
         voice.formula(assumption)
-        + " (past that, the claim is trivial)" * is_harmless(chain, assumption)
+        + (" (past that, the claim is trivial)" if is_harmless(chain, assumption) else "")
         for assumption in chain.assumptions
     ]
-    if conditions := [*given, *_domains([*befores, *chain.formulas, *solved], voice)]:
+    if conditions := [*given, *_domains(chain, [*befores, *chain.formulas, *solved], voice)]:
         yield "Conditions", "; ".join(conditions) + "."
 
 
 def _short(source: Source) -> str:
-    families = [author.partition(",")[0] for author in source.authors]
+    families = source.families
     authors = " and ".join(families) if len(families) < 3 else f"{families[0]} et al."
     return f"{authors} {source.year or ''}".strip()
 
 
-def _sentence(sentence: str, formulas: tuple[sympy.Expr, ...], voice: _Voice) -> str:
-    first, *rest = map(voice.words, sentence.split("{}"))
-    return first + "".join(
-        voice.formula(f) + words for f, words in zip(formulas, rest, strict=True)
-    )
-
-
-def _domains(lines: list[sympy.Expr], voice: _Voice) -> Iterator[str]:
-    names = {name for line in lines for name in names_in(line)} & PARAMETERS.keys() - TERMS.keys()
+def _domains(chain: Chain, lines: list[sympy.Expr], voice: _Voice) -> Iterator[str]:
+    scope, assumed = chain.scope, {name for given in chain.assumptions for name in given.names}
+    names = {name for line in lines for name in names_in(line)} & scope.known.keys()
     by_domain: dict[str, list[str]] = {}
-    for name in in_reading_order(names):
-        own = PARAMETERS[name]
-        by_domain.setdefault(own.domain, []).append(voice.formula(own.symbol))
+    for own in map(scope.parameter, scope.ordered(names - chain.terms.keys())):
+        # A free parameter that was chosen is gone, and one from a lemma has its own condition.
+        if (
+            own.name in chain.parameters
+            or own.custom.is_stated
+            or own.name in chain.names - assumed
+        ):
+            by_domain.setdefault(str(own.domain), []).append(voice.formula(own.symbol))
     for domain, symbols in by_domain.items():
         yield f"{', '.join(symbols)} {domain.replace('a whole number,', 'whole and')}"
 
 
-def _legend(write: TermTypesetter, words: Callable[[str], str]) -> str:
+def _legend(chain: Chain, write: Typesetter, words: Callable[[str], str]) -> str:
     entries = []
-    for term in (TERMS[name] for name in list(write.terms)):
+    for term in (chain.terms[name] for name in list(write.terms)):
         arguments = list(term.arguments or ())
-        symbol = write.filled(term.latex, arguments)
+        symbol = write.term(term.latex, arguments)
         if term.definition:
-            entries.append(f"${symbol} = {write.filled(term.definition, arguments)}$")
+            entries.append(f"${symbol} = {write.term(term.definition, arguments)}$")
         else:
             meaning = (
                 f"${word}$" if word in arguments else words(word) for word in term.meaning.split()
             )
             entries.append(f"${symbol}$ is {' '.join(meaning)}")
-    return "; ".join(entries) + "." * bool(entries)
+    return "; ".join(entries) + "." if entries else ""

@@ -1,24 +1,28 @@
-"""A lemma: a theorem that is cited, as patterns that the checker can match."""
+"""A lemma: a theorem that is cited, as patterns that a derivation can match."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import sympy
 
-from symbounds.derivation.display import TermTypesetter, meanings, show
+from symbounds.derivation.terms import Term, meanings, typesetter
 from symbounds.errors import BoundError
 from symbounds.escaping import escape_markdown
 from symbounds.expr.binders import Probability, Random
 from symbounds.expr.inequality import Inequality
-from symbounds.model.setting import Assumption
+from symbounds.model.assumption import Assumption
+from symbounds.model.parameter import Parameter
+from symbounds.model.setting import FAILURE_CHANCE
 from symbounds.model.source import Source
 from symbounds.notation.write.tables import ShownAsTable, Table
-from symbounds.theories.common.premises import PREMISES
-from symbounds.theories.common.terms import lam
+from symbounds.notation.write.text import show
 
 # The variables of a pattern. X and Y stand for random expressions, the others for constants.
 X, Y = Random("X", real=True), Random("Y", real=True)
 a, b, i, j, n, r, s, u, strict = sympy.symbols("a b i j n r s u strict", real=True)
+#: The free parameter of a lemma, and the chance that a form may fail.
+FREE = Parameter("lambda").customised(spellings=("lam", "lamda"))
+lam, share = FREE.symbol, FAILURE_CHANCE.symbol
 VARIABLES = frozenset({X, Y, a, b, i, j, n, r, s, u, strict, lam})
 
 _OWN_SOURCE = "The setting itself."
@@ -45,28 +49,17 @@ class Form:
 
     def __str__(self) -> str:
         left, right = (show(side.xreplace({strict: 1})) for side in (self.left, self.right))
-        return f"{left} {self.relation} {right}" + " with probability 1 - delta" * self.may_fail
+        return f"{left} {self.relation} {right}" + (
+            f" with probability 1 - {share}" if self.may_fail else ""
+        )
 
     @property
     def side_conditions(self) -> tuple[str, ...]:
         return (*map(show, self.conditions), *(f"{name} is whole" for name in self.whole))
 
 
-def form(
-    left: sympy.Expr,
-    relation: str,
-    right: sympy.Expr | int,
-    keys: str = "",
-    *conditions: Inequality,
-    whole: tuple[sympy.Symbol, ...] = (),
-    may_fail: bool = False,
-) -> Form:
-    assumes = tuple(PREMISES[key] for key in keys.split())
-    return Form(left, relation, sympy.S(right), assumes, conditions, whole, may_fail)
-
-
 def in_words(assumption: Assumption) -> str:
-    return assumption.sentence.format(*map(show, assumption.formulas))
+    return assumption.written(show)
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,6 +70,7 @@ class Lemma:
     title: str
     source: Source | None
     forms: tuple[Form, ...]
+    terms: Mapping[str, Term] = field(default_factory=dict, compare=False)
 
     @property
     def statement(self) -> str:
@@ -96,17 +90,17 @@ class Lemma:
                 lines.append(f"      if {', '.join(form.side_conditions)}")
             lines += [f"      {in_words(assumption)}" for assumption in form.assumes]
         sides = (side for form in self.forms for side in (form.left, form.right))
-        lines += [f"{meaning}." for meaning in meanings(sides)]
+        lines += [f"{meaning}." for meaning in meanings(sides, self.terms)]
         return "\n".join([*lines, f"Source: {self.source or _OWN_SOURCE}"])
 
     def _repr_markdown_(self) -> str:
-        typeset = TermTypesetter()
+        typeset = typesetter("default", None, self.terms)
         lines = [f"**{escape_markdown(self.title)}**", ""]
         for form in self.forms:
             left, right = (typeset(side.xreplace({strict: 1})) for side in (form.left, form.right))
             sign = "=" if form.relation == "=" else r"\le"
             notes = [
-                *([r"With probability $1 - \delta$."] * form.may_fail),
+                *([f"With probability $1 - {typeset(share)}$."] if form.may_fail else []),
                 *(f"If ${typeset(condition)}$." for condition in form.conditions),
                 *(escape_markdown(in_words(assumption)) for assumption in form.assumes),
             ]
@@ -117,8 +111,8 @@ class Lemma:
 class Library(ShownAsTable, Mapping[str, Lemma]):
     """The lemmas by name. Read-only."""
 
-    def __init__(self, *lemmas: Lemma) -> None:
-        self._lemmas = {lemma.name: lemma for lemma in lemmas}
+    def __init__(self, terms: Mapping[str, Term], *lemmas: Lemma) -> None:
+        self._lemmas = {lemma.name: replace(lemma, terms=terms) for lemma in lemmas}
 
     def __getitem__(self, name: str) -> Lemma:
         if name not in self._lemmas:

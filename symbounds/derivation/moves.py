@@ -8,7 +8,6 @@ import sympy
 from symbounds.algebra.isolation import isolate
 from symbounds.derivation.chain import Chain, Status, Step, refuse_stray_index
 from symbounds.derivation.checking import Context, is_short
-from symbounds.derivation.display import show
 from symbounds.errors import BoundError
 from symbounds.expr.binders import (
     SumOverSteps,
@@ -20,9 +19,7 @@ from symbounds.expr.binders import (
 )
 from symbounds.expr.inequality import Inequality, at_least, at_most
 from symbounds.expr.trees import names_in, substitute
-from symbounds.prover.facts import Facts
-from symbounds.symbols import PARAMETERS, N
-from symbounds.theories.common.terms import eta
+from symbounds.notation.write.text import show
 
 
 def restate(chain: Chain, step: Step, relation: str, line: sympy.Expr, assumed: bool) -> Step:
@@ -50,18 +47,18 @@ def choose(chain: Chain, name: str, value: sympy.Expr, reason: str = "a choice")
             f"The value of {name} may depend neither on {name} nor on the sample; "
             f"give a constant in place of {show(value)}."
         )
-    if symbol == eta and has_terms(value + chain.last):
-        raise BoundError("The terms here depend on eta; bound them before you choose the step.")
+    if symbol == chain.step and has_terms(value + chain.last):
+        raise BoundError(f"The terms here depend on {name}; bound them before you choose the step.")
     refuse_stray_index([*chain.formulas, value])
     rest, limits = _released(chain, symbol)
     context = Context(rest, value)
     context.require_defined(value)
     context.require((limit.substitute({name: value}) for limit in limits), f"The value of {name}")
-    if name in PARAMETERS and PARAMETERS[name].whole and not context.is_whole(value):
+    if chain.scope.parameter(name).whole and not context.is_whole(value):
         raise BoundError(f"{name} is a whole number, and {show(value)} may not be; round it.")
     line = substitute(chain.last, {name: value})
     context.require_defined(line)
-    if symbol == eta:
+    if symbol == chain.step:
         rest = replace(rest, step_size=value)
     return rest.then(Step("=", line, Status.PROVED, reason, values=((symbol, value),)))
 
@@ -72,11 +69,12 @@ def _free(chain: Chain, name: str) -> sympy.Symbol:
     fixed = names_in(
         sympy.Tuple(chain.start, chain.failure, *(f for a in stated for f in a.formulas))
     )
-    fixed -= {"eta"} - names_in(sympy.Tuple(chain.start, chain.failure))
-    if chain.step_size not in (None, eta):
-        fixed |= names_in(chain.step_size) | {"eta"}
+    step = names_in(chain.step) if chain.step else frozenset()
+    fixed -= step - names_in(sympy.Tuple(chain.start, chain.failure))
+    if chain.step_size not in (None, chain.step):
+        fixed |= names_in(chain.step_size) | step
     if has_terms(sympy.Tuple(chain.start, *(step.expr for step in chain.steps))):
-        fixed |= {*PARAMETERS, "t"}
+        fixed |= {*chain.parameters, t.name}
     symbols = {
         s.name: s for s in chain.last.free_symbols if s.name not in fixed and not is_random(s)
     }
@@ -89,10 +87,7 @@ def _free(chain: Chain, name: str) -> sympy.Symbol:
 def _released(chain: Chain, symbol: sympy.Symbol) -> tuple[Chain, list[Inequality]]:
     """The chain without its assumptions on a parameter, and all that limits the parameter."""
     limits, others = sympy.sift(chain.assumptions, lambda a: symbol.name in a.names, binary=True)
-    if symbol.name in PARAMETERS:
-        limits += Facts.about([PARAMETERS[symbol.name]]).inequalities
-    elif symbol.is_positive:
-        limits.append(at_least(symbol, 0, strict=True))
+    limits += chain.scope.parameter(symbol.name).domain.limits(symbol)
     return replace(chain, assumptions=tuple(others)), limits
 
 
@@ -148,7 +143,9 @@ def _balanced(chain: Chain, symbol: sympy.Symbol) -> Chain | None:
     a, b, c = (parts.pop(key, sympy.S.Zero) for key in (1 / symbol, symbol, 1))
     if parts or 0 in (a, b) or sympy.Tuple(a, b, c).has(symbol) or is_random(a * b):
         return None
-    if chain.relation == ">=" or symbol == eta or symbol.name in PARAMETERS:
+    if chain.relation == ">=" or symbol == chain.step or symbol.name in chain.parameters:
+        return None
+    if chain.scope.parameter(symbol.name).whole:
         return None
     rest, limits = _released(chain, symbol)
     positive = Context(replace(rest, assumptions=(*rest.assumptions, at_least(symbol, 0, True))))
@@ -165,12 +162,12 @@ def telescope(chain: Chain) -> Chain:
     sums = [term for term in outer_terms(chain.last) if isinstance(term, SumOverSteps)]
     if not sums:
         raise BoundError(f"{show(chain.last)} has no sum_t to telescope; use step().")
-    line = chain.last.xreplace({total: _telescoped(total.inside) for total in sums})
+    line = chain.last.xreplace({total: _telescoped(*total.args) for total in sums})
     Context(chain).require_defined(line)
     return chain.then(Step("=", line, Status.PROVED, "the sum telescopes"))
 
 
-def _telescoped(summand: sympy.Expr) -> sympy.Expr:
+def _telescoped(summand: sympy.Expr, last: sympy.Expr) -> sympy.Expr:
     _refuse_long(summand)
     pieces = sympy.Add.make_args(sympy.expand_mul(summand))
     present = sympy.Add(
@@ -181,7 +178,7 @@ def _telescoped(summand: sympy.Expr) -> sympy.Expr:
         rest = sympy.cancel(summand - head + swap(head, {t: t + 1}))
         if not rest.has(t):
             head = sympy.factor(head)
-            return swap(head, {t: sympy.S.One}) - swap(head, {t: N + 1}) + N * rest
+            return swap(head, {t: sympy.S.One}) - swap(head, {t: last + 1}) + last * rest
     raise BoundError(
         f"{show(summand)} is not u(t) - u(t + 1) plus a constant; rewrite it so with step()."
     )

@@ -1,7 +1,7 @@
 """Random variables, and the operators over them: P, E, max_h and sum_t.
 
 Each operator is monotone in its ``inside``. That, and the linearity of E and sum_t, is all that
-the checker knows of them; the rest comes from lemmas.
+a derivation knows of them; the rest comes from lemmas.
 """
 
 from collections.abc import Iterator, Mapping
@@ -10,20 +10,23 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from symbounds.expr.trees import rewrite
-from symbounds.symbols import N
 
 #: The index of sum_t.
 t = sympy.Symbol("t", real=True)
 
-#: The random variables that belong to one hypothesis h, over which max_h ranges.
-OF_ONE_HYPOTHESIS = frozenset({"gap", "example_gap"})
+# In a bound, only the quantity of a guarantee may stand under these two.
+SUPREMUM, EXPECTED = sympy.Function("sup"), sympy.Function("expected")
 
 
-class Random(sympy.Symbol):  # type: ignore[misc]
+class Random(sympy.Symbol):
     """A real number that depends on the sample, or on other chance."""
 
 
-class Operator(sympy.Function):  # type: ignore[misc]
+class RandomOfHypothesis(Random):
+    """One that belongs to a hypothesis h, over which max_h ranges."""
+
+
+class Operator(sympy.Function):
     is_real = True
     #: Its name in text.
     word: str
@@ -79,19 +82,18 @@ class WorstHypothesis(Operator):
 
     @classmethod
     def eval(cls, inside: sympy.Expr) -> sympy.Expr | None:
-        varies = any(symbol.name in OF_ONE_HYPOTHESIS for symbol in inside.atoms(Random))
-        return None if varies else inside
+        return None if inside.has(RandomOfHypothesis) else inside
 
 
 class SumOverSteps(Operator):
-    """The sum over t = 1, ..., N."""
+    """The sum over t from 1 to its second argument."""
 
     word = "sum_t"
-    nargs = 1
+    nargs = 2
 
     @classmethod
-    def eval(cls, inside: sympy.Expr) -> sympy.Expr | None:
-        return None if inside.has(t) else N * inside
+    def eval(cls, inside: sympy.Expr, last: sympy.Expr) -> sympy.Expr | None:
+        return None if inside.has(t) else last * inside
 
 
 def is_random(expr: sympy.Expr) -> bool:

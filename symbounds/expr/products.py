@@ -14,6 +14,7 @@ from symbounds.expr.trees import build
 
 #: Past this, a number in an exponent can make SymPy work out a long power on the side.
 _SMALL = 1000
+_LONG_POLYNOMIAL = 100
 _SYMPY_ORDER = cmp_to_key(sympy.Basic.compare)
 
 
@@ -105,3 +106,9 @@ def is_plainly_positive(expr: sympy.Expr, or_zero: bool = False) -> bool:
     if expr.is_Atom or expr.is_number:
         return bool(expr.is_nonnegative if or_zero else expr.is_positive)
     return isinstance(expr, sympy.exp | held_power)
+
+
+def has_long_polynomial(expr: sympy.Expr) -> bool:
+    """Whether it has a sum of a degree at which SymPy's search for a sign takes minutes."""
+    sums = (node for node in sympy.preorder_traversal(expr) if node.is_Add and not node.is_number)
+    return any(degree(total) > _LONG_POLYNOMIAL for total in sums)

@@ -73,7 +73,8 @@ def _quantile_on_arrays(p: ArrayLike) -> Floats:
 
 def _tail_error(x: Floats) -> Floats:
     """A tail is about exp(-x**2), which magnifies the rounding of x**2."""
-    return SPECIAL * (2 + np.minimum(np.abs(x), 40) ** 2)
+    error: Floats = SPECIAL * (2 + np.minimum(np.abs(x), 40) ** 2)
+    return error
 
 
 def _between(low: int, high: int) -> Callable[[Expr], tuple[Inequality, Inequality]]:

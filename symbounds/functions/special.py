@@ -12,14 +12,13 @@ from sympy.core.function import ArgumentIndexError
 
 from symbounds.expr.function import find_record, record_of
 from symbounds.expr.inequality import Inequality, at_least, at_most
-from symbounds.numeric.precision import Precision, to_mpf
+from symbounds.numeric.precision import Precision, from_mpf, to_mpf
 
 
 def _ball(number: sympy.Expr, bits: int) -> arb:
     if number.is_Rational:
-        return arb(number.p) / number.q
-    sign, mantissa, exponent, _ = number._to_mpmath(bits + 20)._mpf_
-    return arb((int(-mantissa if sign else mantissa), int(exponent)))
+        return arb(int(number.p)) / int(number.q)
+    return from_mpf(number._to_mpmath(bits + 20))
 
 
 def by_arb(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from typing import TypeVar
 
 import numpy as np
 import sympy
@@ -142,13 +143,16 @@ def _lower_tail(k: int, n: int, p: arb, q: arb, bits: int) -> arb:
     return total * _pmf(k, n, p, q)
 
 
+_Ball = TypeVar("_Ball", arb, acb)
+
+
 def _beta_integral(a: int, b: int, p: arb, q: arb, bits: int) -> arb:
     """The integral of (1 + u/p)**a * (1 - u/q)**b over 0 <= u <= q. Its log is concave."""
     slope = a / p - b / q
     curvature = a / p**2 + b / q**2
     scale = (1 / (abs(slope) + curvature.sqrt())).mid()
 
-    def log_integrand(u: arb | acb) -> arb | acb:
+    def log_integrand(u: _Ball) -> _Ball:
         return a * (u / p).log1p() + b * (-u / q).log1p()
 
     def integrand(z: acb, _analytic: bool) -> acb:
@@ -169,9 +173,10 @@ def _beta_integral(a: int, b: int, p: arb, q: arb, bits: int) -> arb:
     rest = arb(0, (at_end.exp() * end / -at_end).upper()) if at_end < 0 else NAN
     spend(work_at(bits, 300 + bits**2 // 100))
     tolerance = arb((1, -bits))
-    limits = {"rel_tol": tolerance, "abs_tol": tolerance, "eval_limit": 40_000}
     try:
-        body = acb.integral(integrand, 0, end, **limits)
+        body = acb.integral(
+            integrand, 0, end, rel_tol=tolerance, abs_tol=tolerance, eval_limit=40_000
+        )
     except SystemError as wrapper:  # python-flint wraps an interrupt in the integrand.
         raise wrapper.__cause__ or wrapper from None
     return (body.real + rest) * scale

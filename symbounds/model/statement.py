@@ -1,14 +1,19 @@
 """A bound's data."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import sympy
 
 from symbounds.expr.inequality import Inequality
-from symbounds.expr.trees import names_in
-from symbounds.model.setting import Risk, Sense, Setting, Side
+from symbounds.expr.trees import names_in, substitute
+from symbounds.model.parameter import Parameter
+from symbounds.model.setting import Sense, Setting, Side
 from symbounds.model.source import Source
-from symbounds.symbols import Parameter, in_reading_order, parameter
+
+#: Makes a statement again, with these parameters in place of its own.
+Remake = Callable[[tuple[Parameter, ...]], "Statement"]
 
 
 @dataclass(frozen=True)
@@ -23,44 +28,122 @@ class Statement:
     source: Source | None = None
     #: Each parameter of the setting that has been replaced, in terms of the present parameters.
     substitutions: tuple[tuple[str, sympy.Expr], ...] = ()
-    #: Parameters that kept their domain through a change of name.
-    renamed: tuple[Parameter, ...] = ()
+    #: Parameters that its setting lacks, or has otherwise.
+    own: tuple[Parameter, ...] = ()
+    #: Each letter that was typed for a parameter that has several, and the name that it got.
+    letters: tuple[tuple[str, str], ...] = field(default=(), compare=False)
+    #: Once a formula stands for the claim: its names that stand nowhere else.
+    claim_names: frozenset[str] | None = None
     #: The quantity is the worst of this many, by a union bound.
     copies: sympy.Expr = sympy.S.One
-    #: How many probabilistic bounds, besides the first, were composed and share delta.
+    #: How many probabilistic bounds, besides the first, were composed and share the failure chance.
     nested: int = 0
     #: Where to turn when a question is outside this bound's range.
     elsewhere: str = ""
+    #: Where a formula had two readings: a note for every answer, and one for the claim alone.
+    reading_note: str = ""
+    claim_note: str = ""
+    #: SymPy simplifies by the signs of symbols, so a wider domain needs the formula read again.
+    remake: Remake | None = field(default=None, compare=False)
 
-    @property
+    @cached_property
+    def scope(self) -> Setting:
+        """The setting, with the statement's own parameters."""
+        return self.setting.having(self.own)
+
+    @cached_property
     def names(self) -> list[str]:
         """The parameters of the condition and the requirements."""
-        parts = (part.names for part in self.requires)
-        return in_reading_order(self.condition.names.union(*parts))
+        return self.scope.ordered(self.condition.names.union(*(p.names for p in self.requires)))
+
+    @cached_property
+    def replaced(self) -> Mapping[str, sympy.Expr]:
+        return dict(self.substitutions)
 
     def parameter(self, name: str) -> Parameter:
-        return next((own for own in self.renamed if own.name == name), None) or parameter(name)
+        """A formula may use an alias as a plain name, and it is then no alias."""
+        aliases = (a.own for a in self.scope.aliases if a.name == name and name not in self.names)
+        return next(aliases, None) or self.scope.parameter(name)
+
+    def has(self, name: str | None) -> bool:
+        """Whether it depends on this parameter of its setting."""
+        return name in self.names or name in self.replaced
 
     def current(self, name: str) -> sympy.Expr:
         """What a parameter of the setting has become."""
-        return dict(self.substitutions).get(name, parameter(name).symbol)
+        return self.replaced[name] if name in self.replaced else self.scope.symbol(name)
+
+    @property
+    def offset(self) -> sympy.Expr:
+        """The other part of the total, such as the training loss, in the present parameters."""
+        name = self.setting.quantity.offset
+        if name is None:
+            return sympy.S.Zero
+        if self.nested and name in self.names:
+            return self.scope.symbol(name)  # What was observed, not the bound that stands for it.
+        for alias in self.scope.all_aliases:
+            if alias.parameter == name and self.has(alias.name) and not self.has(name):
+                return substitute(alias.inverse, self.replaced)
+        return self.current(name)
+
+    @property
+    def offset_names(self) -> frozenset[str]:
+        """The offset under each of its names."""
+        name = self.setting.quantity.offset
+        others = (alias.name for alias in self.setting.aliases if alias.parameter == name)
+        return frozenset() if name is None else frozenset({name, *others})
+
+    @property
+    def is_on_total(self) -> bool:
+        """It is written in the total, such as the risk, and not in the quantity's parameter."""
+        total = self.setting.quantity.total
+        return bool(total and (total.name in self.condition.names or total.name in self.replaced))
 
     @property
     def bounded(self) -> str:
-        """The setting's parameter that carries the bound's value: epsilon, risk, growth or d."""
+        """The setting's parameter that carries the bound's value."""
         quantity = self.setting.quantity
-        has_risk = "risk" in self.condition.names or "risk" in dict(self.substitutions)
-        return "risk" if has_risk and quantity.risk is not Risk.UNRELATED else quantity.parameter
+        return quantity.total.name if quantity.total and self.is_on_total else quantity.parameter
+
+    @property
+    def claim(self) -> sympy.Expr:
+        return self.current(self.bounded)
+
+    def is_upper_in(self, name: str) -> bool:
+        """Whether it bounds this name of its quantity from above. The side is that of the total."""
+        total = self.setting.quantity.total
+        is_turned = total is not None and not total.rises and name == total.parameter
+        return (self.setting.side is Side.UPPER) != is_turned
+
+    @property
+    def limit(self) -> sympy.Expr | None:
+        """What stands against the claim, if that is a name alone on its side."""
+        formula, alone = self.condition.small, self.condition.large
+        if not self.is_upper_in(self.bounded):
+            formula, alone = alone, formula
+        return formula if alone.is_Symbol and alone == self.claim else None
 
     @property
     def explicit(self) -> sympy.Expr | None:
-        """The formula for the bounded parameter, if that stands alone on its side."""
-        formula, alone = self.condition.small, self.condition.large
-        if self.setting.side is Side.LOWER:
-            formula, alone = alone, formula
-        stands_alone = alone.is_Symbol and alone == self.current(self.bounded)
-        return formula if stands_alone and alone.name not in names_in(formula) else None
+        """The formula for the claim."""
+        limit = self.limit
+        return None if limit is None or self.claim.name in names_in(limit) else limit
 
     @property
     def is_probabilistic(self) -> bool:
         return self.setting.sense is Sense.PROBABILITY
+
+    @property
+    def failure(self) -> sympy.Expr:
+        """The chance that it fails."""
+        return self.current(self.scope.chance) if self.scope.chance else sympy.S.Zero
+
+
+def bounding(setting: Setting, formula: sympy.Expr, claim: sympy.Expr, upper: bool) -> Inequality:
+    """The condition of "the quantity is at most the formula", or at least.
+
+    A quantity's own name stands on the right, since on the left it would make a guarantee.
+    """
+    if upper:
+        return Inequality(formula, claim)
+    return Inequality(claim, formula, flipped=setting.quantity.is_named)

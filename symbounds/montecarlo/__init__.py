@@ -1,6 +1,1 @@
-"""Try to refute a bound by experiment."""
-
-from symbounds.montecarlo.checking import check
-from symbounds.montecarlo.report import Report
-
-__all__ = ["Report", "check"]
+"""Trials, and the statistical verdict on them. The runners belong to the theories."""

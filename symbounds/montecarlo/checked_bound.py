@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from symbounds.bound import Bound
 from symbounds.errors import BoundError
+from symbounds.expr.function import calls_in
 from symbounds.expr.trees import build, names_in, substitute
-from symbounds.functions import binomial_cdf
-from symbounds.model.setting import Risk, Sense, Side
-from symbounds.montecarlo.given import STANDS_FOR, completed, free_names, share_out, solve_open
+from symbounds.model.setting import Sense
+from symbounds.montecarlo.given import completed, free_names, share_out, solve_open, stands_for
 from symbounds.numeric.probes import enclose
-from symbounds.solving.names import LOGGED, accepts
+from symbounds.solving.names import accepts
 from symbounds.solving.values import as_plain, shown
 
 #: A parameter of the setting by its name, or a formula in the bound's present parameters.
@@ -42,49 +42,49 @@ class CheckedBound:
         observes: Collection[str],
     ) -> None:
         self.bound, self._statement = bound, bound._statement
-        statement, self.setting = self._statement, self._statement.setting
-        self.keys, self.quantity = self.setting.keys, self.setting.quantity.key
-        self.lower, self._observes = self.setting.side is Side.LOWER, observes
-        unspecified = self.setting.sense is Sense.UNSPECIFIED
-        chance = statement.is_probabilistic or (unspecified and self.has("delta"))
-        #: A count is held to its bound in every trial, and any other size in the mean.
-        self.is_count = not chance and self.setting.quantity.parameter != "epsilon"
-        self.is_mean = not (chance or self.is_count)
+        statement, self.setting = self._statement, self._statement.scope
+        quantity, sense = self.setting.quantity, self.setting.sense
+        self.keys, self.quantity, self._observes = self.setting.keys, quantity.key, observes
+        self.lower = not statement.is_upper_in(quantity.parameter)
+        chance = self.setting.chance
+        may_fail = statement.is_probabilistic or (sense is Sense.UNSPECIFIED and self.has(chance))
+        self.is_mean = not may_fail and (sense is Sense.EXPECTATION or quantity.is_mean)
+        #: It holds always, so one trial can refute it.
+        self.is_certain = not (may_fail or self.is_mean)
         #: A value is past the claim only by more than this share of it, for float error.
-        self.rounding = 0 if self.is_count else 1e-9
-
-        if chance and reads is not None:
-            reads = {*reads, "delta"}
+        self.rounding = 0 if statement.parameter(quantity.parameter).whole else 1e-9
+        if may_fail and chance and reads is not None:
+            reads = {*reads, chance}
         own, runners, self._others = share_out(statement, typed, reads)
         observed = set().union(*(names_in(statement.current(name)) for name in observes))
         self._own = own | solve_open(bound, own, observed)
         self.given = {name: as_plain(value) for name, value in (self._own | runners).items()}
         self._values = completed(statement, self._own | runners)
-
-        self._on_risk = statement.bounded == "risk" and self.setting.quantity.risk is Risk.OFFSET
+        #: The offset's name, where the claim is on the total.
+        self._offset = quantity.offset if statement.is_on_total else None
+        self._sign = -1 if quantity.total and not quantity.total.rises else 1
         #: Whether the claim depends on the sample.
-        self.varies = self._on_risk or not observed.isdisjoint(statement.names)
-        self.two_sided = self.quantity.endswith("abs_gap") and not self._on_risk
+        self.varies = bool(self._offset) or not observed.isdisjoint(statement.names)
+        self.two_sided = quantity.is_two_sided and not self._offset
         self.copies = self.count(statement.copies)
-        self.delta = self._delta() if chance else None
-        current = statement.current
-        loss = current("errors") / current("N") if self.has("errors") else current("train_loss")
-        size = current(statement.bounded) - (loss if self._on_risk else 0)
+        self.delta = self._chance_of_failure() if may_fail else None
+        size = (
+            self._sign * (statement.claim - statement.offset) if self._offset else statement.claim
+        )
         self.size = _float(self._number(size)) if self.knows(size) else math.nan
-        #: The claimed risk, where a substitution has fixed the training loss that it is for.
-        self.fixed_risk: float | None = None
-        is_fixed = not (self.follows("train_loss") and self.follows("errors"))
-        if self._on_risk and is_fixed and self.knows(size):
-            self.fixed_risk = _float(self._number("risk"))
+        #: The claimed total, where a substitution has fixed the offset that it is for.
+        self.fixed_total: float | None = None
+        if self._offset and self.knows(size) and not all(map(self.follows, statement.offset_names)):
+            self.fixed_total = _float(self._number(statement.claim))
 
-    def _delta(self) -> float:
-        delta = _float(self._number("delta"))
-        if delta >= 1:
+    def _chance_of_failure(self) -> float:
+        chance = _float(self._number(self._statement.failure))
+        if chance >= 1:
             raise BoundError(
-                f"delta is {delta:.4g} at these values, so the bound claims nothing; raise N or "
-                "epsilon."
+                f"{self.setting.chance} is {chance:.4g} at these values, so the bound claims "
+                "nothing; ask for a weaker claim, or a larger sample."
             )
-        return max(delta, math.ulp(0))
+        return max(chance, math.ulp(0))
 
     def _formula(self, term: Term) -> sympy.Expr:
         return self._statement.current(term) if isinstance(term, str) else term
@@ -122,7 +122,11 @@ class CheckedBound:
         """Rounded in the bound's favour: more examples, and less of anything else."""
         if not _float(self._number(term)) <= _LARGEST_COUNT:
             raise BoundError(f"{term} is too large to simulate; experiments take up to 1e15.")
-        return math.ceil(self.fraction(term)) if term == "N" else math.floor(self.fraction(term))
+        return (
+            math.ceil(self.fraction(term))
+            if term == self.setting.size
+            else math.floor(self.fraction(term))
+        )
 
     def log(self, term: Term) -> float:
         """The logarithm of a count of any size."""
@@ -139,7 +143,10 @@ class CheckedBound:
     def arguments(self, asked: Collection[str]) -> dict[str, Any]:
         """Plain numbers for a user's runner: the bound's own, and those that it asks for."""
         statement = self._statement
-        names = {*statement.names, *self.given, *asked, *map(LOGGED.get, self.given), "delta"}
+        names = {*statement.names, *self.given, *asked, self.setting.chance}
+        names |= {
+            a.parameter for a in self.setting.aliases if a.name in self.given and not a.is_two_way
+        }
         numbers = {
             name: self._number(name) for name, _ in statement.substitutions if self.knows(name)
         }
@@ -147,9 +154,9 @@ class CheckedBound:
         plain = {name: int(x) if x.is_Integer else _float(x) for name, x in numbers.items()}
         return plain | self._others
 
-    def has(self, name: str) -> bool:
+    def has(self, name: str | None) -> bool:
         """Whether the bound depends on this parameter of its setting."""
-        return name in self._statement.names or name in dict(self._statement.substitutions)
+        return self._statement.has(name)
 
     def follows(self, name: str) -> bool:
         """Whether the bound can still take a value for this parameter of its setting."""
@@ -165,54 +172,57 @@ class CheckedBound:
 
     def at(self, trials: Mapping[str, NDArray[Any]]) -> NDArray[np.float64]:
         """The size claimed for each of these samples; one number, where it is the same for all."""
-        statement = self._statement
+        statement, size = self._statement, self.setting.size or ""
         seen = {self._present(name): trials[name] for name in self._observes if name in trials}
         used = {name: column for name, column in seen.items() if name in free_names(statement)}
-        if "train_loss" in seen and "errors" in statement.names and "errors" not in seen:
-            used["errors"] = np.round(seen["train_loss"] * self.count("N"))
-        elif "errors" in seen and "train_loss" in statement.names and accepts(statement, "errors"):
-            # The count is exact, while its share of N is a rounded float.
-            used.pop("train_loss", None)
-            used["errors"] = seen["errors"]
-        if not (used or (self._on_risk and "train_loss" in trials) or math.isnan(self.size)):
+        offset = trials.get(self._offset or "")
+        for alias in (alias for alias in self.setting.aliases if alias.is_two_way):
+            count, share = alias.name, alias.parameter
+            if share in seen and count in statement.names and count not in seen:
+                used[count] = np.round(seen[share] * self.count(size))
+            elif count in seen and share in statement.names and accepts(statement, count):
+                # The count is exact, while its share of the size is a rounded float.
+                used.pop(share, None)
+                used[count] = seen[count]
+            if offset is None and share == self._offset and count in trials:
+                offset = trials[count] / self.count(size)
+        if not (used or (self._offset or "") in trials or math.isnan(self.size)):
             return np.array(self.size)
-        has_tail = any(side.has(binomial_cdf) for side in statement.condition.relation.args)
-        if used and has_tail and self.typical("N", 0) > _LARGEST_TAIL:
+        has_tail = any(r.is_costly and r.jumps for _, r in calls_in(statement.condition.margin))
+        if used and has_tail and size and self.typical(size, 0) > _LARGEST_TAIL:
             raise BoundError(
-                "Each trial needs its own binomial tail, which takes too long past N = 1e7; "
-                "check the bound at a smaller N."
+                f"Each trial needs its own binomial tail, which takes too long past {size} = 1e7; "
+                f"check the bound at a smaller {size}."
             )
-        size = self._solved(used)
-        if not self._on_risk:
-            return size
-        if "train_loss" in trials or "errors" in trials:
-            loss = (
-                trials["train_loss"]
-                if "train_loss" in trials
-                else trials["errors"] / self.count("N")
-            )
-        else:
-            loss = self.real("train_loss")
-        return np.asarray(size - loss + 4e-16)
+        claimed = self._solved(used)
+        if not self._offset:
+            return claimed
+        part = self._sign * (claimed - (self.real(self._offset) if offset is None else offset))
+        return np.asarray(part + (-4e-16 if self.lower else 4e-16))
 
     def along(self, name: str, values: NDArray[Any]) -> NDArray[np.float64]:
         """The size claimed at other values of one parameter."""
         return self._solved({self._present(name): values})
 
     def _solved(self, columns: Mapping[str, NDArray[Any]]) -> NDArray[np.float64]:
-        """Solve for the bounded parameter once for each distinct row. No claim is infinity."""
+        """Solve for the claim once for each distinct row. No claim is an infinite one."""
         statement = self._statement
         target = self._present(statement.bounded)
         skipped = {target, *columns}
-        skipped |= {STANDS_FOR.get(name, name) for name in skipped}
-        logged = {LOGGED[name]: name for name in self._own if name in LOGGED}
+        skipped |= {stands_for(statement, name) or name for name in skipped}
+        logged = {
+            a.parameter: a.name
+            for a in self.setting.aliases
+            if a.name in self._own and isinstance(a.formula, sympy.log)
+        }
         names = (logged.get(name, name) for name in free_names(statement) if name not in skipped)
         fixed = {name: self._number_named(name) for name in names}
+        empty = math.inf if statement.is_upper_in(statement.bounded) else -math.inf
         table = np.column_stack(list(columns.values()) or [np.zeros(1)])
         rows, place = np.unique(table, axis=0, return_inverse=True)
         solved = self.bound.solve(target, fixed | dict(zip(columns, rows.T, strict=False))).value
         sizes = np.broadcast_to(np.asarray(solved, dtype=np.float64), len(rows))
-        return np.where(np.isnan(sizes), math.inf, sizes)[place.ravel()]
+        return np.where(np.isnan(sizes), empty, sizes)[place.ravel()]
 
     def _number_named(self, name: str) -> sympy.Expr:
         if name not in self._values:

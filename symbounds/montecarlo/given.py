@@ -1,6 +1,7 @@
 """Share out the user's values between a bound and its runner, and solve for the one left open."""
 
 from collections.abc import Collection, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,24 +9,17 @@ import sympy
 
 from symbounds.bound import Bound
 from symbounds.errors import BoundError
-from symbounds.expr.trees import build, names_in, substitute
-from symbounds.model.setting import Risk
+from symbounds.expr.trees import names_in, substitute
 from symbounds.model.statement import Statement
-from symbounds.solving.names import LOGGED, accepts, canonical, resolve
-from symbounds.solving.values import (
-    Scalar,
-    check_domain,
-    in_sympy,
-    is_formula,
-    read_value,
-)
-from symbounds.symbols import PARAMETERS, N, epsilon, errors, parameter, risk, train_loss
+from symbounds.solving.domains import check_domain
+from symbounds.solving.names import accepts, canonical, resolve
+from symbounds.solving.values import Scalar, in_sympy, is_formula, read_value
 
-#: The names that each other name stands in for.
-STANDS_FOR = {
-    "confidence": "delta", "errors": "train_loss", "train_loss": "errors",
-    "risk": "epsilon", "epsilon": "risk", **LOGGED,
-}  # fmt: skip
+
+def stands_for(statement: Statement, name: str) -> str | None:
+    """The name that this one is another name for."""
+    aliases = (a for a in statement.scope.all_aliases if a.name == name or a.is_two_way)
+    return next(filter(None, (alias.partner(name) for alias in aliases)), None)
 
 
 def _scalar(name: str, value: object) -> Scalar:
@@ -43,10 +37,14 @@ def share_out(
     ``reads`` is None for a runner that takes any name.
     """
 
+    scope, twin = statement.scope, partial(stands_for, statement)
+
     def is_runners(name: str) -> bool:
-        meant = LOGGED.get(name, "delta" if name == "confidence" else canonical(name))
-        taken = reads is None or meant in reads or canonical(name) in reads
-        return taken and not accepts(statement, name) and meant not in dict(statement.substitutions)
+        name = canonical(statement, name)
+        one_way = (a.parameter for a in scope.aliases if a.name == name and not a.is_two_way)
+        meant = next(one_way, name)
+        taken = reads is None or meant in reads or name in reads
+        return taken and not accepts(statement, name) and meant not in statement.replaced
 
     own = [name for name in typed if not is_runners(name)]
     values = (typed[name] for name in own)
@@ -54,24 +52,25 @@ def share_out(
     known: dict[str, Scalar] = {}
     others = {}
     for spelling in filter(is_runners, typed):
-        name = canonical(spelling)
-        if name in known or STANDS_FOR.get(name) in known or name in map(STANDS_FOR.get, known):
+        name = canonical(statement, spelling)
+        if name in known or twin(name) in known or name in map(twin, known):
             raise BoundError(f"{name} is given twice; give it once.")
-        if name in PARAMETERS or name in STANDS_FOR:
+        if name in scope.known or (twin(name) and twin(name) in (reads or statement.names)):
             known[name] = _scalar(name, typed[spelling])
-            check_domain(parameter("delta" if name == "confidence" else name), known[name])
+            if not statement.parameter(name).is_default:
+                check_domain(statement.parameter(name), known[name])
         else:
             others[name] = typed[spelling]
     return {name: _scalar(name, value) for name, value in numbers.items()}, known, others
 
 
 def free_names(statement: Statement) -> list[str]:
-    """The bound's parameters. Of a risk and an epsilon that the setting ties, only one is free."""
-    names, relation = statement.names, statement.setting.quantity.risk
-    if relation is Risk.UNRELATED or not {"risk", "epsilon"} <= set(names):
+    """The bound's parameters. Of a part and its total, only the total is free."""
+    names, total = statement.names, statement.scope.total
+    if total is None or not {total.name, total.parameter} <= set(names):
         return names
-    tie = ["train_loss"] if relation is Risk.OFFSET and "errors" not in names else []
-    return [name for name in dict.fromkeys(names + tie) if name != "epsilon"]
+    offset = [] if statement.offset_names & set(names) else sorted(total.others)
+    return [name for name in names + offset if name != total.parameter]
 
 
 def solve_open(
@@ -79,7 +78,7 @@ def solve_open(
 ) -> dict[str, Scalar]:
     """The one value that was left out. Names that each sample supplies need none."""
     statement = bound._statement
-    covered = {*given, *(STANDS_FOR[name] for name in given if name in STANDS_FOR)}
+    covered = {*given, *(stands_for(statement, name) for name in given)}
     missing = [name for name in free_names(statement) if name not in covered]
     if len(missing) == 1:
         return {missing[0]: _scalar(missing[0], bound.solve(missing[0], given).value)}
@@ -88,7 +87,7 @@ def solve_open(
             f"{statement.name} does not hold at these values, so it claims nothing; leave one of "
             "them out, to be solved for."
         )
-    target = names_in(statement.current(statement.bounded))
+    target = names_in(statement.claim)
     if missing and not (target & set(missing) and set(missing) <= target | set(observed)):
         raise BoundError(f"{statement.name} lacks {', '.join(missing)}; give all but one of them.")
     return {}
@@ -96,19 +95,12 @@ def solve_open(
 
 def completed(statement: Statement, given: Mapping[str, Scalar]) -> dict[str, sympy.Expr]:
     """The values, under every name that they determine."""
-    values = in_sympy(given)
-    for logged, name in LOGGED.items():
-        if logged in values:
-            values[name] = build(sympy.exp, values[logged])
-    size, relation = substitute(N, dict(statement.substitutions)), statement.setting.quantity.risk
-    rules = [("delta", 1 - parameter("confidence").symbol)]
-    rules += [("train_loss", errors / size), ("errors", train_loss * size)]
-    if relation is not Risk.UNRELATED:
-        counted = "errors" in dict(statement.substitutions)
-        loss = statement.current("errors") / size if counted else statement.current("train_loss")
-        offset = loss if relation is Risk.OFFSET else 0
-        rules += [("epsilon", risk - offset), ("risk", epsilon + offset)]
-    for name, formula in rules:
-        if name not in values and names_in(formula) <= values.keys():
-            values[name] = substitute(formula, values)
+    values, scope = in_sympy(given), statement.scope
+    for alias in scope.all_aliases:
+        others = {name: statement.current(name) for name in alias.others}
+        others = dict.fromkeys(others, statement.offset) if alias is scope.total else others
+        for name in (alias.parameter, alias.name) if alias.is_two_way else (alias.parameter,):
+            formula = substitute(alias.value_of(name), others)
+            if name not in values and names_in(formula) <= values.keys():
+                values[name] = substitute(formula, values)
     return values

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from symbounds.model.setting import Side
 from symbounds.montecarlo import verdict
 from symbounds.montecarlo.checked_bound import CheckedBound
 from symbounds.montecarlo.experiment import Experiment
@@ -18,7 +19,7 @@ _WORST_FIRST: tuple[Status, ...] = ("refuted", "inconclusive", "consistent")
 def trials_needed(
     claim: CheckedBound, experiment: Experiment, size: float, level: float
 ) -> int | None:
-    if experiment.exact or claim.is_count:
+    if experiment.exact or claim.is_certain:
         return 1
     if claim.delta is not None:
         return verdict.trials_for_rate(claim.delta, level)
@@ -47,7 +48,7 @@ def _ratio(above: float, below: float) -> float:
 
 def _judge(claim: CheckedBound, tally: Tally, level: float) -> Result:
     sign, rate = tally.sign, tally.violations / tally.trials
-    if tally.experiment.exact or claim.is_count:
+    if tally.experiment.exact or claim.is_certain:
         quantile = sign * tally.most
         observed = quantile if claim.delta is None else rate
         interval, refuted = (observed, observed), tally.violations > 0
@@ -104,8 +105,15 @@ def report_of(claim: CheckedBound, tallies: Sequence[Tally], level: float, seed:
     )
 
 
+def _is_vacuous(claim: CheckedBound, size: float) -> bool:
+    trivial, is_lower = claim.setting.quantity.trivial, claim.setting.side is Side.LOWER
+    if trivial is None or is_lower != claim.lower:
+        return False
+    return size <= trivial if is_lower else size >= trivial
+
+
 def _notes(claim: CheckedBound, whole: Result, first: Experiment) -> list[str]:
-    notes, trivial = [], claim.setting.quantity.trivial
+    notes = []
     if whole.status == "inconclusive":
         if whole.trials_needed is not None:
             count = whole.trials_needed
@@ -115,7 +123,7 @@ def _notes(claim: CheckedBound, whole: Result, first: Experiment) -> list[str]:
             notes.append("Rare large values can hide in a mean; pass value_range=(low, high).")
         else:
             notes.append("The claim is too near 0 for any number of trials to test it.")
-    if trivial is not None and (whole.claim <= trivial if claim.lower else whole.claim >= trivial):
+    if _is_vacuous(claim, whole.claim):
         notes.append("The claim is vacuous at these values, so nothing could refute it.")
     if claim.copies > 1:
         notes.append(f"A trial is the worst of {claim.copies:,} independent copies.")

@@ -10,21 +10,14 @@ from typing import Any
 import numpy as np
 
 from symbounds.errors import BoundError
+from symbounds.model.parameter import Role
+from symbounds.model.setting import Setting
+from symbounds.model.statement import Statement
 from symbounds.montecarlo.checked_bound import CheckedBound
 from symbounds.montecarlo.experiment import Experiment, Generator, Trials
 from symbounds.solving.names import canonical
 
-#: What a trial may report about its sample.
-OBSERVABLE = ("train_loss", "errors", "sample_variance", "KL", "rad")
-
-#: The values that one trial of a quantity can take, whatever the assumptions.
-_SPANS = {
-    "excess_risk": (0, math.inf),
-    "abs_gap": (0, math.inf),
-    "rad_abs": (0, math.inf),
-    "neighbor_excess": (-1, 1),
-    "worst_risk": (0, 1),
-}
+Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -35,7 +28,7 @@ class OwnRunner:
     takes_any: bool
 
     @staticmethod
-    def of(function: Callable[..., Any]) -> "OwnRunner":
+    def of(function: Callable[..., Any], statement: Statement) -> "OwnRunner":
         try:
             signature = inspect.signature(function)
             signature.bind_partial(None)
@@ -49,10 +42,12 @@ class OwnRunner:
             each for each in rest if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
         ]
         takes_any = any(each.kind is each.VAR_KEYWORD for each in rest)
-        return OwnRunner(function, {canonical(each.name): each for each in named}, takes_any)
+        return OwnRunner(
+            function, {canonical(statement, each.name): each for each in named}, takes_any
+        )
 
     def experiment(
-        self, claim: CheckedBound, value_range: tuple[float, float] | None
+        self, claim: CheckedBound, value_range: Span | None, implied: Span
     ) -> Experiment:
         available = claim.arguments(self.parameters)
         for name, parameter in self.parameters.items():
@@ -65,39 +60,22 @@ class OwnRunner:
         }
         return Experiment(
             f"your runner, {getattr(self.function, '__name__', type(self.function).__name__)}",
-            _Repeat(self.function, arguments, value_range),
+            _Repeat(self.function, arguments, value_range, claim.setting),
             passes=10**4,
-            span=value_range or _span_of(claim),
+            span=value_range or implied,
             largest_batch=50,
         )
-
-
-def _span_of(claim: CheckedBound) -> tuple[float, float]:
-    """What the setting's assumptions leave possible."""
-    low, high = _SPANS.get(claim.quantity, (-math.inf, math.inf))
-    if claim.keys & {"lipschitz_loss", "loss_rad_abs"}:
-        return low, high  # What follows would limit the predictions, and not their losses.
-    for keys, names, size in (
-        ({"bounded_subgradients", "averaged_sgd"}, "R L", lambda R, L: 2 * R * L),
-        ({"bounded_subgradients", "strongly_convex"}, "L mu", lambda L, mu: 2 * L**2 / mu),
-        ({"vectors"}, "R N", lambda R, N: R / math.sqrt(N)),
-        ({"l2_linear"}, "B R", lambda B, R: B * R),
-        ({"l1_linear"}, "B R", lambda B, R: B * R),
-        ({"sign_valued"}, "", lambda: 1),
-    ):
-        if keys <= claim.keys and all(map(claim.knows, names.split())):
-            high = min(high, size(*map(claim.real, names.split())))
-    return max(low, -high), high
 
 
 @dataclass(frozen=True)
 class _Repeat:
     function: Callable[..., Any]
     arguments: Mapping[str, Any]
-    value_range: tuple[float, float] | None
+    value_range: Span | None
+    setting: Setting
 
     def __call__(self, rng: Generator, trials: int) -> Trials:
-        rows = [_as_row(self.function(rng, **self.arguments)) for _ in range(trials)]
+        rows = [_as_row(self.function(rng, **self.arguments), self.setting) for _ in range(trials)]
         if any(row.keys() != rows[0].keys() for row in rows):
             raise BoundError(
                 "The runner's results differ in their keys; return the same each time."
@@ -112,15 +90,25 @@ class _Repeat:
         return found
 
 
-def _as_row(result: Any) -> dict[str, float]:
+def _as_row(result: Any, setting: Setting) -> dict[str, float]:
+    quantity, observed = setting.quantity, setting.with_role(Role.OBSERVED)
     named = result if isinstance(result, Mapping) else {"quantity": result}
     row = {name: _as_number(value) for name, value in named.items()}
-    if "risk" in row and "train_loss" in row:
-        row.setdefault("quantity", row.pop("risk") - row["train_loss"])
-    if "quantity" not in row or not row.keys() <= {"quantity", *OBSERVABLE}:
+    # The quantity may go by its own name, or come as its total with the offset.
+    other = quantity.parameter if quantity.is_named else ""
+    if quantity.total:
+        other = " with ".join(filter(None, [quantity.total.name, quantity.offset]))
+    total = quantity.total or (None if quantity.is_named else setting.conventions.usual_total)
+    if total and total.others <= row.keys() and total.name in row:
+        part = row.pop(total.name) - sum(row[name] for name in total.others)
+        row.setdefault("quantity", part if total.rises else -part)
+    elif quantity.is_named and quantity.parameter in row:
+        row.setdefault("quantity", row.pop(quantity.parameter))
+    if "quantity" not in row or not row.keys() <= {"quantity", *observed}:
+        remedy = ", or ".join(filter(None, ["quantity", other]))
+        remedy += f", and any of {', '.join(observed)}" if observed else ""
         raise BoundError(
-            f"The runner returned the keys {', '.join(map(str, named))}; return quantity, or risk "
-            f"with train_loss, and any of {', '.join(OBSERVABLE)}."
+            f"The runner returned the keys {', '.join(map(str, named))}; return {remedy}."
         )
     return row
 

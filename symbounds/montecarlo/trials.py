@@ -24,7 +24,8 @@ def work(experiment: Experiment, copies: int) -> int:
 
 
 def refuse_too_large(experiment: Experiment, copies: int, trials: int) -> None:
-    remedy = "check the bound at a smaller N or capacity" + ", or fewer copies" * (copies > 1)
+    remedy = "check the bound at a smaller size or capacity"
+    remedy += ", or fewer copies" if copies > 1 else ""
     held = experiment.cells * copies + 3 * experiment.table
     if held > _MOST_CELLS or work(experiment, copies) > _MOST_TRIAL_WORK:
         raise BoundError(
@@ -50,7 +51,8 @@ class Tally:
         self._claim = claim
 
     def add(self, batch: Trials) -> None:
-        values = self._against_one_claim(batch).reshape(-1, self._claim.copies).max(axis=1)
+        copies = self._against_one_claim(batch).reshape(-1, self._claim.copies)
+        values = copies.min(axis=1) if self._claim.lower else copies.max(axis=1)
         room = self.values[self.done : self.done + len(values)]
         room[:] = values[: len(room)]
         values, limit = self.sign * values, self.sign * self.size
@@ -83,7 +85,7 @@ class Tally:
         if not math.isfinite(self.size):
             raise BoundError("The bound applies to none of the samples drawn; try other values.")
         # A claim of 0 or less has no scale, so there the value keeps its distance from it.
-        shifted = self.size + values - own.clip(None, 1e300)
+        shifted = self.size + values - own.clip(-1e300, 1e300)
         return np.where((own > 0) & (self.size > 0), values * (self.size / own), shifted)
 
 

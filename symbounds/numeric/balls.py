@@ -21,10 +21,10 @@ _KEPT_BITS = 1024
 class _Balls(Arithmetic):
     pi = staticmethod(arb.pi)
     log = staticmethod(arb.log)
-    log1p = staticmethod(arb.log1p)
+    log1p: Any = staticmethod(arb.log1p)
     exp = staticmethod(arb.exp)
-    expm1 = staticmethod(arb.expm1)
-    sqrt = staticmethod(arb.sqrt)
+    expm1: Any = staticmethod(arb.expm1)
+    sqrt: Any = staticmethod(arb.sqrt)
     floor = staticmethod(arb.floor)
     ceil = staticmethod(arb.ceil)
     absolute = staticmethod(abs)
@@ -78,8 +78,9 @@ def ball(value: Number) -> arb:
     if isinstance(value, Fraction):
         return BALLS.number(value)
     if value.is_Rational:
-        return arb(value.p) / value.q
-    return on_balls(compiled((value,), ()))()()[0]
+        return arb(int(value.p)) / int(value.q)
+    enclosure: arb = on_balls(compiled((value,), ()))()()[0]
+    return enclosure
 
 
 def size_in_bits(x: arb) -> int:

@@ -11,7 +11,7 @@ from symbounds.budget import spend
 from symbounds.expr.inequality import Inequality
 from symbounds.numeric.balls import Number, ball
 from symbounds.numeric.intervals import Interval
-from symbounds.numeric.lattices import Lattice
+from symbounds.numeric.lattices import Lattice, Signed
 from symbounds.numeric.precision import Precision
 from symbounds.numeric.probes import Probe
 from symbounds.numeric.search import decided_within, first_past
@@ -65,9 +65,11 @@ class BranchAndBound:
 
     def chart(self, lo: int, hi: int, stretches: int) -> list[Run]:
         """Runs that cover lo to hi, in order. Wide stretches are split first."""
-        if lo == self._lattice.first and self._lattice.has_zero and lo < hi:
-            return self._explore([(lo, lo), (lo + 1, hi)], stretches, in_order=False)
-        return self._explore([(lo, hi)], stretches, in_order=False)
+        lattice, pieces = self._lattice, [(lo, hi)]
+        zero = 0 if isinstance(lattice, Signed) else lattice.first
+        if lattice.has_zero and lo <= zero <= hi:
+            pieces = [(lo, zero - 1), (zero, zero), (zero + 1, hi)]
+        return self._explore([(a, b) for a, b in pieces if a <= b], stretches, in_order=False)
 
     def confirm(self, runs: list[Run], lo: int, hi: int, stretches: int) -> list[Run]:
         """The same chart, after more work on what is unsure between lo and hi, from lo up."""
@@ -116,13 +118,17 @@ class BranchAndBound:
 
     def _margin(self, lo: int, hi: int, view: int = 0) -> Trend | None:
         stretch = self._lattice.stretch(lo, hi)
-        if not (stretch.lo > 0 or stretch.hi.is_finite()):
+        is_negative = stretch.lo < 0
+        sizes = -stretch if is_negative else stretch
+        if sizes.lo < 0 or not (sizes.lo > 0 or sizes.hi.is_finite()):
             return None
         spend(_OPERATION * self._probe.program.size)
         with Precision(min(self._lattice.bits(lo), 1024) + 96):
-            small, large = self._views[view](Trend.unknown(stretch))
+            unknown = Trend.unknown(sizes)
+            small, large = self._views[view](-unknown if is_negative else unknown)
             margin: Trend = large - small
-        return margin
+            # The slope is with respect to the size, which falls as a negative unknown rises.
+            return replace(margin, slope=-margin.slope) if is_negative else margin
 
     def _settle(self, lo: int, hi: int) -> list[Run]:
         if (margin := self._margin(lo, hi)) is None:

@@ -94,7 +94,9 @@ def _times(first: _Polynomial, second: _Polynomial) -> _Polynomial:
 def _prime_powers(number: Fraction) -> list[tuple[int | _Call, Fraction]]:
     powers: list[tuple[int | _Call, Fraction]] = []
     for whole, sign in ((number.numerator, 1), (number.denominator, -1)):
-        found = [(prime, sympy.multiplicity(prime, whole)) for prime in _SMALL_PRIMES]
+        found: list[tuple[Any, int]] = [
+            (prime, sympy.multiplicity(prime, whole)) for prime in _SMALL_PRIMES
+        ]
         rest = whole // math.prod(prime**count for prime, count in found)
         if rest.bit_length() <= 90:
             found += fmpz(rest).factor()

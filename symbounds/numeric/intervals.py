@@ -60,7 +60,7 @@ class Interval:
                 else ball(end)
                 for end, missing in ((lo, _MINUS_INF), (hi, INF))
             ]
-            return Interval.around(*ends)
+            return Interval.around(ends[0], ends[1])
 
     def __add__(self, other: "Interval") -> "Interval":
         defined = self.defined and other.defined
@@ -200,7 +200,8 @@ def _from_record(record: Function, *arguments: Interval) -> Interval:
     box[VALUE.name] = value
     for limit in (limit for limit, *where in record.limits if not where):
         _narrow(box, limit)
-    return replace(box[VALUE.name], defined=defined and value.defined)
+    narrowed: Interval = box[VALUE.name]
+    return replace(narrowed, defined=defined and value.defined)
 
 
 def _side(side: sympy.Expr, box: Mapping[str, Interval]) -> Interval:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 from flint import arb
 
@@ -24,6 +25,8 @@ def _middle_exponent(a: int, b: int) -> int:
 
 class Wholes:
     """The whole numbers from ``first``. Each is its own index."""
+
+    is_whole = True
 
     def __init__(self, first: int, digits: int = SEARCHED_DIGITS) -> None:
         self.first, self.digits = first, digits
@@ -59,7 +62,12 @@ class Wholes:
 
 @dataclass(frozen=True)
 class Reals:
-    """Positive floats with this many bits and no practical limit on the exponent. 1.0 is 0."""
+    """Positive floats with this many bits and no practical limit on the exponent.
+
+    The number 1 has the index 0.
+    """
+
+    is_whole = False
 
     precision: int = 53
     has_zero: bool = False
@@ -107,4 +115,48 @@ class Reals:
         )
 
 
-Lattice = Wholes | Reals
+class Signed:
+    """A lattice that starts at 0, and its mirror image. The number 0 has the index 0."""
+
+    has_zero = True
+
+    def __init__(self, half: Wholes | Reals) -> None:
+        self.half, self.is_whole = half, half.is_whole
+        self.last = half.last - half.first
+        self.first = -self.last
+
+    def _outer(self, index: int) -> int:
+        return self.half.first + abs(index)
+
+    def value(self, index: int) -> Any:
+        size = self.half.value(self._outer(index))
+        if index >= 0 or isinstance(size, int):
+            return size if index >= 0 else -size
+        mantissa, exponent = size.man_exp()
+        return arb((-mantissa, exponent))  # A minus sign would round it.
+
+    def bits(self, index: int) -> int:
+        return self.half.bits(self._outer(index))
+
+    def near(self, x: arb) -> int:
+        if not x.mid() < 0:
+            return self.half.near(x) - self.half.first
+        mantissa, exponent = x.mid().man_exp()
+        return -self.near(arb((-mantissa, exponent)))
+
+    def middle(self, lo: int, hi: int) -> int:
+        if lo < 0:
+            return 0 if hi > 0 else -self.middle(-hi, -lo)
+        return self.half.middle(self._outer(lo), self._outer(hi)) - self.half.first
+
+    def is_limit(self, index: int) -> bool:
+        return abs(index) == self.last
+
+    def stretch(self, lo: int, hi: int) -> Interval:
+        if lo >= 0:
+            return self.half.stretch(self._outer(lo), self._outer(hi))
+        below = -self.stretch(max(-hi, 0), -lo)
+        return below if hi <= 0 else below.hull(self.stretch(0, hi))
+
+
+Lattice = Wholes | Reals | Signed

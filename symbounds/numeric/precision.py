@@ -35,3 +35,8 @@ def to_mpf(ball: arb) -> mpmath.mpf:
 def work_at(bits: int, operations: int) -> int:
     """The work of so many operations that each take a unit at a low precision."""
     return int(operations * (1 + (bits / 4096) ** 1.5))
+
+
+def from_mpf(number: mpmath.mpf) -> arb:
+    negative, mantissa, exponent, _ = number._mpf_
+    return arb((int(-mantissa if negative else mantissa), int(exponent)))

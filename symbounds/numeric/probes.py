@@ -21,7 +21,9 @@ __all__ = ["Probe", "Undefined", "enclose", "holds_at", "sign_at"]
 def enclose(expr: sympy.Expr, values: Mapping[str, Number], bits: int = 64) -> arb:
     """A ball around the value. It is NaN where that is undefined or the precision too low."""
     with Precision(bits):
-        return on_balls(compiled((expr,), tuple(values)))(*map(ball, values.values()))()[0]
+        at_values = on_balls(compiled((expr,), tuple(values)))(*map(ball, values.values()))
+        enclosure: arb = at_values()[0]
+    return enclosure
 
 
 def sign_at(expr: sympy.Expr, values: Mapping[str, Number]) -> int | None:

@@ -5,7 +5,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from symbounds.errors import BoundError
-from symbounds.montecarlo import Report
+from symbounds.montecarlo.report import Report
 from symbounds.solving.names import merged
 
 if TYPE_CHECKING:
@@ -26,9 +26,21 @@ def plot(
 ) -> "Axes":
     """Draw bounds as curves, one Monte Carlo report, or a list of reports as a sweep.
 
-    Curves show ``solve`` (epsilon by default) against ``over`` (N by default), in the range
-    ``between=(low, high)`` or at an array of values. A mapping from labels to bounds names them.
-    It draws on ``ax`` or on new axes, saves the figure to ``path`` if given, and returns the axes.
+    Args:
+        subjects: Bounds, a mapping from labels to bounds, or reports of ``check``.
+        over: The parameter along the axis; by default, the size.
+        solve: What the curves show; by default, the bounds' quantity.
+        between: The range, as (low, high). An array among the values sets it too.
+        ax: The axes to draw on, in place of new ones.
+        path: Where to save the figure.
+        values: Values by name, as a mapping.
+        given: A value for every other parameter.
+
+    Returns:
+        The Matplotlib axes.
+
+    Raises:
+        BoundError: If Matplotlib or a value is missing, or no bound applies in the range.
     """
     try:
         import matplotlib.pyplot as plt

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations, pairwise
 from typing import Any
 
@@ -12,16 +13,22 @@ from matplotlib.text import Annotation
 from matplotlib.ticker import LogLocator
 from numpy.typing import NDArray
 
-from symbounds.comparison.candidates import Candidate, claim_name, labelled, share_values
+from symbounds.comparison.candidates import (
+    Candidate,
+    claim_name,
+    labelled,
+    share_values,
+    shared_name,
+    size_name,
+)
 from symbounds.comparison.crossings import Race
 from symbounds.errors import BoundError
+from symbounds.model.parameter import Parameter, Role
 from symbounds.model.setting import Side
 from symbounds.numeric.floats import Floats, as_function
 from symbounds.plotting import style
-from symbounds.solving.aliases import parameter_of
-from symbounds.solving.names import accepts, canonical
+from symbounds.solving.names import accepts
 from symbounds.solving.values import as_sympy, read_value
-from symbounds.symbols import Parameter
 
 _POINTS = 300
 #: Past this, Matplotlib's ticks overflow.
@@ -30,13 +37,6 @@ _LARGEST = 1e150
 _MOST_MARKS = 6
 #: About the width and height of a label, as shares of the axes.
 _LABEL = (0.15, 0.06)
-_RANGES = {
-    **dict.fromkeys(("H", "A"), (1, 1e12)),
-    "delta": (1e-12, 0.5),
-    "confidence": (0.5, 0.999),
-    **dict.fromkeys(("epsilon", "risk", "train_loss", "rad", "rad_abs"), (1e-3, 0.5)),
-    **dict.fromkeys(("variance", "sample_variance"), (1e-4, 0.25)),
-}
 
 
 @dataclass(frozen=True)
@@ -54,24 +54,27 @@ class Curve:
             raise BoundError(f"{one.label} does not apply. {one.objection}")
         solution = one.solve(unknown, **{over: x})
         y = np.broadcast_to(np.asarray(solution.value, float), x.shape)
-        y = np.where((y > _LARGEST) | ((y > 0) & (y < 1 / _LARGEST)), np.nan, y)
+        y = np.where((np.abs(y) > _LARGEST) | ((y > 0) & (y < 1 / _LARGEST)), np.nan, y)
         return Curve(one, y, np.broadcast_to(solution.vacuous, x.shape))
 
 
 def draw(
     axes: Axes, items: list[Any], over: Any, solve: Any, between: Any, given: Mapping[str, Any]
 ) -> None:
-    bounds = labelled(items)
+    if not (bounds := labelled(items)):
+        raise BoundError("Give at least one bound to plot.")
     sweeps = [name for name, value in given.items() if np.ndim(np.asarray(value, object))]
-    over = canonical(over if over is not None else sweeps[0] if sweeps else "N")
-    swept = next((name for name in sweeps if canonical(name) == over), None)
+    statements = [bound._statement for bound in bounds.values()]
+    called = partial(shared_name, statements)
+    over = called(over if over is not None else sweeps[0] if sweeps else size_name(statements))
+    swept = next((name for name in sweeps if called(name) == over), None)
     fixed = {name: value for name, value in given.items() if name != swept}
-    claim = claim_name([one.statement for one in share_values(bounds, fixed, over)])
-    unknown = claim if solve is None else canonical(solve)
-    if unknown == over or unknown in map(canonical, fixed):
-        raise BoundError(f'The curves show {unknown}; to give it, name another, as in solve="N".')
+    statements = [one.statement for one in share_values(bounds, fixed, over)]
+    unknown = claim_name(statements) if solve is None else shared_name(statements, solve)
+    if unknown == over or unknown in map(called, fixed):
+        raise BoundError(f"The curves show {unknown}; to give it, name another with solve=.")
     field = share_values(bounds, fixed, over, unknown)
-    own = next(parameter_of(one.statement, over) for one in field if accepts(one.statement, over))
+    own = next(one.statement.parameter(over) for one in field if accepts(one.statement, over))
     if swept is not None and between is not None:
         raise BoundError(f"Give either the values of {over} or between=(low, high), not both.")
     if swept is not None:
@@ -82,14 +85,19 @@ def draw(
     if not any(np.isfinite(curve.y).any() for curve in curves):
         raise BoundError(f"No bound applies in this range of {over}; see their .requires.")
     for curve in curves:
-        label = curve.candidate.label + " (does not apply)" * bool(np.isnan(curve.y).all())
+        label = curve.candidate.label + (" (does not apply)" if np.isnan(curve.y).all() else "")
         axes.plot(x, curve.y, label=style.plain(label), **style.next_line(axes))
     set_scales(axes, x, np.concatenate([curve.y for curve in curves]))
     axes.margins(x=0)
     shade_vacuous(axes, field, unknown, over, x)
-    for crossing in _crossings(curves, unknown if unknown == claim else None, over, x):
+    is_claim = all(one.plan(unknown, over).frame.asks_for_claim for one in field)
+    for crossing in _crossings(curves, unknown if is_claim else None, over, x):
         _mark(axes, *crossing)
-    style.finish(axes, style.axis_label(over), style.axis_label(unknown))
+    labels = (
+        style.axis_label(next(one for one in statements if accepts(one, name)), name)
+        for name in (over, unknown)
+    )
+    style.finish(axes, next(labels), next(labels))
 
 
 def _mark(axes: Axes, at: float, height: float, label: str, rising: bool) -> None:
@@ -120,7 +128,9 @@ def _floats(name: str, values: Any) -> Floats:
     numbers = [as_sympy(read_value(name, value)) for value in np.asarray(values, object).flat]
     if all(number.is_number and abs(number.evalf()) < 1e300 for number in numbers):
         return np.array(numbers, float)
-    raise BoundError(f"{name} must be numbers below 1e300; for a larger H, plot over log_H.")
+    raise BoundError(
+        f"{name} must be numbers below 1e300; for a larger count, plot over its logarithm."
+    )
 
 
 def _ends(between: Any) -> tuple[float, float]:
@@ -136,11 +146,13 @@ def grid(own: Parameter, low: float, high: float) -> Floats:
 
 
 def _default_range(field: list[Candidate], unknown: str, own: Parameter) -> tuple[float, float]:
-    """For N: from just before the first bound says something, to well after the last does."""
-    if own.name != "N":
-        return _RANGES.get(own.name, (1, 1e4) if own.whole else (0.01, 100))
+    """For a size: from just before the first bound says something, to well after the last does."""
+    if own.role is not Role.SIZE:
+        low, high = own.custom.plot_range or ((1, 1e4) if own.whole else (0.01, 100))
+        high = min(high, float(own.domain.high or high))
+        return min(max(low, float(own.domain.low or 0)), high / 100), high
     decades = np.logspace(0, 9, 10, dtype=np.float64)
-    curves = [Curve.of(one, unknown, "N", decades) for one in field]
+    curves = [Curve.of(one, unknown, own.name, decades) for one in field]
     useful = [decades[np.isfinite(curve.y) & ~curve.vacuous] for curve in curves]
     starts = [where[0] for where in useful if where.size] or [1e9]
     # An exponential soon leaves every useful scale.
@@ -206,5 +218,5 @@ def _crossings(
                 for at in race.crossovers((x[i], x[j]), with_prover=False)[:1] if race else ():
                     height = float(a.candidate.solve(claim or "", **{over: at}))
                     number = f"{at:,}" if isinstance(at, int) and at < 1e12 else f"{at:.3g}"
-                    label = style.plain(f"{over} = {number}") * is_tightest
+                    label = style.plain(f"{over} = {number}") if is_tightest else ""
             yield float(at), height, label, bool(a.y[j] > a.y[i])

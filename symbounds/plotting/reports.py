@@ -7,13 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from symbounds.bound import Bound
-from symbounds.comparison.candidates import Candidate, claim_name, labelled
+from symbounds.comparison.candidates import Candidate, claim_name, labelled, shared_name
 from symbounds.errors import BoundError
-from symbounds.montecarlo import Report
+from symbounds.montecarlo.given import stands_for
+from symbounds.montecarlo.report import Report
 from symbounds.plotting import style
 from symbounds.plotting.curves import Curve, grid, set_scales, shade_vacuous
-from symbounds.solving.aliases import parameter_of
-from symbounds.solving.names import accepts, canonical
+from symbounds.solving.names import accepts
 from symbounds.solving.values import read_value
 
 _BINS = 50
@@ -36,7 +36,9 @@ def draw_distribution(axes: Axes, report: Report) -> None:
         places = report.claim + (steps - 0.5) * width
     else:
         width = np.clip(0.85 * np.diff(places).min(initial=np.inf), extent / 200, extent / 30)
-    beyond = (places > report.claim) & (report.delta is not None)
+    beyond = ((places < report.claim) if report.lower else (places > report.claim)) & (
+        report.delta is not None
+    )
     for part, colour, label in (
         (~beyond, style.COLOURS[5], "trials"),
         (beyond, style.COLOURS[1], f"violations: {report.observed:.2%}"),
@@ -53,17 +55,19 @@ def draw_distribution(axes: Axes, report: Report) -> None:
             place, ymax=0.82, color=style.INK, linestyle=dashes, linewidth=1.2, label=words
         )
     axes.margins(y=0.28)
-    trials = f", {report.trials:,} trials" * (report.trials > 1)
+    trials = f", {report.trials:,} trials" if report.trials > 1 else ""
     title = f"{report.bound.name}: {report.status} (slack {report.slack:.3g}{trials})"
     x_label = style.plain(report.quantity.removeprefix("the "))
     style.finish(axes, x_label, "share of trials", title, loc="upper center", ncols=2)
 
 
 def draw_sweep(axes: Axes, reports: list[Report], over: Any) -> None:
+    statements = [report.bound._statement for report in reports]
     if over is None:
         names = [name for name in reports[0].given if _varies(reports, name)]
-        over = "N" if "N" in names or not names else names[0]
-    over = canonical(over)
+        size = statements[0].scope.size
+        over = size if size in names or not names else names[0]
+    over = shared_name(statements, over or "")
     if not all(over in report.given for report in reports):
         raise BoundError(f"Not every report has a value of {over}; name what varies with over=.")
     series: dict[Bound, list[Report]] = {}
@@ -77,9 +81,11 @@ def draw_sweep(axes: Axes, reports: list[Report], over: Any) -> None:
         # The reports' own claims stand in where more than one value varies.
         with suppress(BoundError):
             claim = claim_name([bound._statement])
-            one = _candidate(label, own, {over, claim, "risk"})
+            one = _candidate(
+                label, own, {over, claim, stands_for(bound._statement, claim) or claim}
+            )
             if np.allclose(Curve.of(one, claim, over, x).y, claims, rtol=1e-6, atol=0):
-                fine = grid(parameter_of(one.statement, over), x[0], x[-1])
+                fine = grid(one.statement.parameter(over), x[0], x[-1])
                 heights = Curve.of(one, claim, over, fine).y
                 shades.append((one, claim))
         axes.plot(fine, heights, label=style.plain(label), **line)
@@ -106,7 +112,7 @@ def draw_sweep(axes: Axes, reports: list[Report], over: Any) -> None:
     axes.set_xlim(ends, auto=None)
     quantities = {report.quantity.removeprefix("the ") for report in reports}
     y_label = style.plain(quantities.pop(), 42) if len(quantities) == 1 else "bounded quantity"
-    style.finish(axes, style.axis_label(over), y_label)
+    style.finish(axes, style.axis_label(statements[0], over), y_label)
 
 
 def _varies(reports: list[Report], name: str) -> bool:

@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from symbounds.errors import BoundError
-from symbounds.escaping import GREEK, escape
-from symbounds.symbols import PARAMETERS
+from symbounds.escaping import escape
+from symbounds.model.statement import Statement
+from symbounds.notation.write.glyphs import glyph, is_letter
 
 #: In inches: the width of a one-column page.
 SIZE = (5.5, 3.6)
@@ -40,12 +41,19 @@ def plain(words: str, width: int = 60) -> str:
     return " " * words.startswith("_") + "\n".join(lines).replace("$", r"\$")
 
 
-def axis_label(name: str) -> str:
-    if name not in PARAMETERS:
-        return plain(name)
-    symbol = rf"\{name}".replace("eps", "vareps") if name in GREEK else name
-    meaning = plain("risk" if name == "risk" else PARAMETERS[name].meaning)
-    return f"{meaning} ${symbol}$" if len(name) == 1 or name in GREEK else meaning
+def axis_label(statement: Statement, name: str) -> str:
+    own, quantity = statement.parameter(name), statement.setting.quantity
+    if name == quantity.parameter and quantity.wording.typed:
+        return plain(quantity.wording.typed)
+    symbol = (
+        rf"${glyph(name)}$".replace(r"\eps", r"\vareps")
+        if name.isalpha() and is_letter(name)
+        else ""
+    )
+    is_total = quantity.total and name == quantity.total.name
+    if is_total or not own.meaning or name not in statement.scope.known:
+        return symbol or plain(name)
+    return f"{plain(own.meaning.removeprefix('the '))} {symbol}".strip()
 
 
 def finish(axes: Axes, x_label: str, y_label: str, title: str = "", **legend: Any) -> None:

@@ -6,21 +6,19 @@ from functools import cached_property
 
 import sympy
 
+from symbounds.defaults.settings import CLAIMS
 from symbounds.errors import BoundError
 from symbounds.expr.function import definedness
 from symbounds.expr.inequality import Inequality, at_least
+from symbounds.model.parameter import Parameter
 from symbounds.notation.read import Parsed, parse
+from symbounds.notation.read.formulas import assumption_list, read_all
+from symbounds.notation.read.naming import Names
 from symbounds.notation.write.text import text
 from symbounds.prover.facts import Facts
 from symbounds.prover.translation import implied_by_existence
-from symbounds.symbols import SPELLINGS, in_reading_order, parameter
 
-#: The names that bring their domains to a claim. Any other is any real.
-_WITH_DOMAINS = ("N", "H", "d", "D", "epsilon", "delta")
-#: In a bound these stand for something else. In a claim they are plain names.
-_PLAIN = ("m", "n", "log_H", "confidence")
 _UNHEEDED = ("prime", "composite", "even", "odd", "irrational", "noninteger", "imaginary")
-_MOST_ASSUMPTIONS = 100
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ class Claim:
     @cached_property
     def names(self) -> list[str]:
         parts = (*self.links, *self.guards, *self.provisos, *self.facts.inequalities)
-        return in_reading_order(frozenset().union(*(part.names for part in parts)))
+        return CLAIMS.ordered(frozenset().union(*(part.names for part in parts)))
 
     @cached_property
     def conditions(self) -> tuple[Inequality, ...]:
@@ -72,38 +70,20 @@ def _erased(guards: Iterable[Inequality], links: Iterable[Inequality]) -> tuple[
     return tuple(guard for guard in guards if guard not in kept)
 
 
-def _symbol(name: str) -> sympy.Symbol:
-    return parameter(name).symbol if name in _WITH_DOMAINS else sympy.Symbol(name, real=True)
-
-
-def _read(source: object, role: str) -> Parsed:
-    parsed = parse(source, symbol=_symbol, context=_PLAIN)
-    if not parsed.relations:
-        raise BoundError(
-            f"{role} {text(parsed.sides[0])[:60]} compares nothing; "
-            "write an inequality or an equation, such as x > 0."
-        )
-    return parsed
-
-
-def _wording(source: object, parsed: Parsed) -> str:
+def _wording(source: object) -> str:
     if isinstance(source, str):
         return " ".join(source.split())
+    parsed = parse(source, Names(CLAIMS))
     return f" {parsed.relations[0]} ".join(map(text, parsed.sides))
 
 
-def _listed(assuming: object) -> list[object]:
-    if isinstance(assuming, sympy.And):
-        return list(assuming.args)
-    if isinstance(assuming, str) or not isinstance(assuming, Iterable):
-        # SymPy turns x > 0 into True for a positive symbol, whose sign counts in any case.
-        return [] if assuming is None or assuming is sympy.true else [assuming]
-    found: list[object] = []
-    for count, item in enumerate(assuming):
-        if count == _MOST_ASSUMPTIONS:
-            raise BoundError(f"The limit is {count} assumptions; give those that matter.")
-        found += _listed(item)
-    return found
+def _refuse_expressions(role: str, *clauses: Parsed) -> None:
+    for parsed in clauses:
+        if not parsed.relations:
+            raise BoundError(
+                f"{role} {text(parsed.sides[0])[:60]} compares nothing; "
+                "write an inequality or an equation, such as x > 0."
+            )
 
 
 def _declared_whole(parsed: Parsed) -> set[str]:
@@ -133,31 +113,30 @@ def _symbols_own_facts(sources: Iterable[object]) -> Facts:
 
 def read_claim(source: object, assuming: object) -> tuple[Claim, dict[str, str]]:
     """The claim, and the domain that each name has before the assumptions."""
-    sources = _listed(assuming)
-    parsed, premises = _read(source, "The claim"), [_read(s, "The assumption") for s in sources]
+    sources, names = assumption_list(assuming), Names(CLAIMS)
+    [parsed], premises = read_all(names, [source], sources)
+    premises, scope = [*parsed.provisos, *premises], names.scope
+    _refuse_expressions("The claim", parsed)
+    _refuse_expressions("The assumption", *premises)
     own_facts = _symbols_own_facts((source, *sources))
-    signs = [link for fact in own_facts.inequalities for link in _read(fact, "").links]
-    whole = {name if name in _PLAIN else SPELLINGS.get(name, name) for name in own_facts.whole}
+    signs = [link for fact in own_facts.inequalities for link in parse(fact, Names(scope)).links]
     declared = {name for premise in premises for name in _declared_whole(premise)}
+    whole = frozenset({*map(scope.spelled, own_facts.whole), *declared})
     links = [link for premise in premises if not _declared_whole(premise) for link in premise.links]
     claim = replace(
-        Claim.of(
-            parsed.links, Facts((*signs, *links), frozenset(whole | declared)), parsed.exact_guards
-        ),
+        Claim.of(parsed.links, Facts((*signs, *links), whole), parsed.exact_guards),
         provisos=_erased((guard for premise in premises for guard in premise.exact_guards), links),
-        wording=_wording(source, parsed),
-        assumptions=tuple(map(_wording, sources, premises)),
+        wording=_wording(source),
+        assumptions=tuple(map(_wording, sources)),
     )
     named = dict.fromkeys((*claim.names, *sorted(declared)))
-    own = Facts.about(parameter(name) for name in named if name in _WITH_DOMAINS)
+    own = Facts.about(map(scope.parameter, named))
     facts = Facts((*own.inequalities, *claim.facts.inequalities), own.whole | claim.facts.whole)
-    return replace(claim, facts=facts), {name: _domain(name, signs, facts.whole) for name in named}
+    domains = {name: _domain(scope.parameter(name), signs, facts.whole) for name in named}
+    return replace(claim, facts=facts), domains
 
 
-def _domain(name: str, signs: list[Inequality], whole: frozenset[str]) -> str:
-    if name in _WITH_DOMAINS:
-        return parameter(name).domain
-    limits = " and ".join(text(sign) for sign in signs if name in sign.names)
-    return ("a whole number" if name in whole else "any real") + (
-        f" with {limits}" if limits else ""
-    )
+def _domain(own: Parameter, signs: list[Inequality], whole: frozenset[str]) -> str:
+    words = str(replace(own.domain, whole=own.name in whole))
+    limits = " and ".join(text(sign) for sign in signs if own.name in sign.names)
+    return f"{words} with {limits}" if limits and own.domain.low is None else words

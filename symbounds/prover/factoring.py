@@ -114,7 +114,7 @@ def prime_powers(number: Rational) -> list[tuple[int, int]]:
 @lru_cache(maxsize=1024)
 def _split(whole: int) -> list[tuple[int, int]]:
     if whole.bit_length() <= 64:
-        return list(fmpz(whole).factor())
+        return [(int(prime), count) for prime, count in fmpz(whole).factor()]
     found = []
     for prime in (2, 3, 5, 7, 11, 13):
         count = 0

@@ -11,6 +11,7 @@ from symbounds.budget import has_work, spend
 from symbounds.expr.inequality import Inequality, at_least, at_most, positive
 from symbounds.expr.powers import base_and_exponent
 from symbounds.expr.trees import has_minus
+from symbounds.model.parameter import Parameter
 from symbounds.model.statement import Statement
 from symbounds.prover import rules
 from symbounds.prover.attempts import Unsupported, attempt
@@ -18,18 +19,11 @@ from symbounds.prover.building import sign_of
 from symbounds.prover.regions import Sign
 from symbounds.prover.search import Scope, Search
 from symbounds.prover.translation import implied_by_existence
-from symbounds.symbols import Parameter
 
 _QUESTION_WORK = 8_000
 _READING_WORK = 60_000
 #: What a question costs before its search starts.
 _LEAST_WORK = 50
-
-
-def limits_of(parameter: Parameter, value: sympy.Expr) -> list[Inequality]:
-    """What puts a value inside the parameter's range."""
-    limits = [at_least(value, parameter.least, not (parameter.whole or parameter.may_be_zero))]
-    return limits + [at_most(value, 1, strict=True)] * parameter.below_one
 
 
 @dataclass(frozen=True)
@@ -55,7 +49,7 @@ class Facts:
         """The domains of these parameters."""
         parameters, limits, whole = tuple(parameters), [], set()
         for own in parameters:
-            limits += limits_of(own, own.symbol)
+            limits += own.domain.limits(own.symbol)
             if own.whole:
                 whole.add(own.name)
         return Facts(tuple(limits), frozenset(whole), parameters)

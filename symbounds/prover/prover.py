@@ -35,14 +35,24 @@ _Proved = list[tuple[str, Goal, Proof]]
 def prove(claim: object, assuming: object = ()) -> Verdict:
     """Decide an inequality, an equation or a chain of them, given as text or in SymPy.
 
-    The verdict's ``status`` is "proved", with an ``argument``; "refuted", with an exact
-    ``counterexample``; or "unknown". N, H, d, D, epsilon and delta have their usual domains, and
-    any other name is any real that meets the assumptions.
+    N, H, d, D, epsilon and delta have their usual domains, and any other name is any real. What
+    the assumptions state comes first: "k whole", "N real", "0 <= delta <= 10".
 
     >>> prove("log(x) <= x - 1", assuming=["x > 0"]).status
     'proved'
     >>> prove("1 + x < exp(x)").counterexample
     {'x': 0}
+
+    Args:
+        claim: What to decide. Assumptions may follow "if".
+        assuming: One inequality, equation or domain, or several.
+
+    Returns:
+        A verdict whose ``status`` is "proved", with an ``argument``; "refuted", with an exact
+        ``counterexample``; or "unknown". Its ``domains`` say what each name ranged over.
+
+    Raises:
+        BoundError: If a formula cannot be read, or the assumptions contradict each other.
     """
     read, domains = read_claim(claim, assuming)
     return replace(_decide(read), domains=domains)

@@ -1,148 +1,317 @@
 """How a formula becomes a bound: as a bare expression, a condition or a guarantee."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import partial
+from itertools import count
+from typing import TYPE_CHECKING
 
 import sympy
 
+from symbounds.defaults.settings import FORMULAS
 from symbounds.errors import BoundError
-from symbounds.expr.function import definedness
-from symbounds.expr.inequality import Inequality, at_least
-from symbounds.expr.products import is_plainly_positive, product
+from symbounds.expr.function import calls_in, gives_probability
+from symbounds.expr.inequality import Inequality
 from symbounds.expr.trees import names_in
-from symbounds.model.setting import Risk, Sense, Setting, Side
-from symbounds.model.statement import Statement
-from symbounds.notation.read.formulas import read, refuse_quantities
-from symbounds.notation.read.limits import limited_work
-from symbounds.notation.read.naming import library_symbol
+from symbounds.model.parameter import Parameter, Role
+from symbounds.model.quantity import Wording
+from symbounds.model.reading import Reading, Typed
+from symbounds.model.setting import Sense, Setting, Side
+from symbounds.model.source import Source
+from symbounds.model.statement import Statement, bounding
+from symbounds.notation.read.formulas import (
+    Formula,
+    is_quantity,
+    put_together,
+    refuse_quantities,
+    settle_names,
+    take_apart,
+)
+from symbounds.notation.read.limits import Unreadable, limited_work, marking
+from symbounds.notation.read.naming import Names
 from symbounds.notation.read.parsed import Parsed
-from symbounds.readings.guarantees import Reading, guarantee, quantity_of
-from symbounds.symbols import epsilon, risk
+from symbounds.notation.write.glyphs import is_letter
+from symbounds.notation.write.text import text
+from symbounds.prover.facts import Facts
+from symbounds.prover.monotone import direction
+from symbounds.readings.direction import NO_QUANTITY, direction_of, notes_on, on_name
+from symbounds.readings.lost_guards import lost_guards
+
+if TYPE_CHECKING:
+    from symbounds.notation.read.left_side import LeftSide
+
+_READINGS = (None, "guarantee", "condition")
+#: The parameter of a quantity that has no plain name.
+_QUANTITY = "quantity"
 
 
 def read_statement(
-    source: object, like: Statement | None = None, name: str | None = None
+    source: object,
+    like: Statement | Setting | None = None,
+    name: str | None = None,
+    reading: str | None = None,
+    cited: Source | None = None,
+    widened: tuple[Parameter, ...] = (),
 ) -> Statement:
     """The bound that a formula states, with the setting and the requirements of ``like``."""
     if name is not None and not (isinstance(name, str) and name.strip()):
         raise BoundError('A bound\'s name is some text; give one such as name="my bound".')
-    if like is None:
-        parsed = read(source, library_symbol, ())
-    else:
-        parsed = read(source, lambda own: like.parameter(own).symbol, like.names)
-    with limited_work():
-        condition, quantity, side = _reading(parsed.clauses[0], like)
-        requires = (*_provisos(parsed), *_lost_guards(parsed))
-    for part in (condition, *requires):
-        refuse_quantities(part.small, part.large)
-    if not condition.names or condition.small == condition.large:
-        raise BoundError(
-            "The formula leaves nothing to solve for; write it in its parameters, "
-            "as in sqrt(log(1/delta)/(2*N)) <= epsilon."
-        )
-    if like is None:
-        setting = Setting(quantity or quantity_of(condition), Sense.UNSPECIFIED, side=side)
-        return Statement(name or "formula", name or "Typed formula", setting, condition, requires)
-    _refuse_misfit(condition, like)
+    if reading not in _READINGS:
+        raise BoundError(f'reading= is "guarantee" or "condition"; got {reading!r}.')
+    if not isinstance(cited, Source | None):
+        raise BoundError("source= takes a Source, as in Source(authors, title, year).")
+    source = (
+        Inequality.of(source)
+        if isinstance(source, sympy.Rel) and source.rel_op[0] in "<>"
+        else source
+    )
+    title = name or (
+        "Typed formula" + (f", like {like.name}" if isinstance(like, Statement) else "")
+    )
+    with marking(source):
+        statement = _Reader(source, _as_statement(like), reading, widened).statement()
+    remake = partial(read_statement, source, like, name, reading, cited)
     return replace(
-        like,
-        name=name or "formula",
-        title=name or f"Typed formula, like {like.name}",
-        condition=condition,
-        requires=tuple(dict.fromkeys((*like.requires, *requires))),
-        source=None,
-        elsewhere="",
+        statement, name=name or "formula", title=title, source=cited, elsewhere="", remake=remake
     )
 
 
-def _reading(parsed: Parsed, like: Statement | None) -> Reading:
-    if parsed.formula is not None:
-        if like is None:
-            return Reading(Inequality(parsed.formula, epsilon))
-        sides = (parsed.formula, _bounded_by(parsed.formula, like))
-        return Reading(Inequality(*(sides[::-1] if like.setting.side is Side.LOWER else sides)))
-    if len(parsed.relations) > 1:
-        raise BoundError("A bound is one inequality, and this is a chain; keep its two ends.")
-    if parsed.relations[0] in ("=", "!="):
-        raise BoundError(
-            "An equation does not say which side is safe; write <= or >=, "
-            "or give only the expression that bounds epsilon."
-        )
-    return guarantee(parsed.links[0], like) or Reading(parsed.links[0])
+def _as_statement(like: Statement | Setting | None) -> Statement | None:
+    """A setting as a statement that has nothing but its quantity."""
+    if not isinstance(like, Setting):
+        return like
+    if like.quantity.parameter not in like.known:
+        raise BoundError("This setting has no parameters; make it with Setting.declare.")
+    claim = like.symbol(like.quantity.parameter)
+    return Statement("the setting", "", like, Inequality(claim, claim))
 
 
-def _bounded_by(formula: sympy.Expr, like: Statement) -> sympy.Expr:
-    """What a bare expression bounds. One that ignores the training loss can only bound the gap."""
-    quantity, losses = like.setting.quantity, ("train_loss", "errors")
-    has_loss = not {*names_in(formula), *dict(like.substitutions)}.isdisjoint(losses)
-    is_gap = quantity.risk is Risk.OFFSET and not has_loss and like.current("risk") == risk
-    return like.current(quantity.parameter if is_gap else like.bounded)
+class _Reader:
+    def __init__(
+        self,
+        source: object,
+        like: Statement | None,
+        reading: str | None,
+        widened: tuple[Parameter, ...],
+    ) -> None:
+        self.source, self.like, self.reading, self.widened = source, like, reading, widened
+        self.names = self._fresh_names()
 
+    def _fresh_names(self) -> Names:
+        if self.like is None:
+            return Names(FORMULAS)
+        return Names(self.like.scope, self.like.names, self.like.letters)
 
-def _provisos(parsed: Parsed) -> Iterator[Inequality]:
-    bound, *clauses = parsed.clauses
-    if clauses and parsed.relations[len(bound.relations)] == "and":
-        raise BoundError('A bound is one inequality; put "if" before its requirements.')
-    for clause in clauses:
-        if not clause.relations or "=" in clause.relations:
+    def _parse(self, left: str = "") -> tuple[Formula, Parsed]:
+        self.names = names = self._fresh_names()
+        formula = take_apart(self.source, names, left=left)
+        settle_names(names, [formula], [])
+        names.scope = names.scope.having(self.widened)
+        return formula, put_together(formula, names)
+
+    def statement(self) -> Statement:
+        try:
+            formula, parsed = self._parse()
+        except Unreadable as error:
+            if (own := self._with_own_left(error)) is None:
+                raise
+            return own
+        with limited_work():
+            typed = self._typed(formula, parsed) if parsed.relations else None
+            reading = self._bare(parsed.sides[0]) if typed is None else self._pointed(typed)
+        if typed and self._needs_own_left(typed, reading) and (own := self._with_own_left(None)):
+            return own
+        statement = self._stated(reading, formula, parsed)
+        if typed is None or reading.is_guarantee or self.reading:
+            return replace(statement, reading_note="", claim_note="")
+        notes = notes_on(typed)
+        return replace(statement, reading_note=notes[0], claim_note=notes[1])
+
+    def _typed(self, formula: Formula, parsed: Parsed) -> Typed:
+        if len(parsed.relations) > 1:
+            raise BoundError("A bound is one inequality, and this is a chain; keep its two ends.")
+        if parsed.relations[0] in ("=", "!="):
             raise BoundError(
-                "A requirement is an inequality, such as N >= d; take out other prose, "
-                "and give values to solve."
+                "An equation does not say which side is safe; write <= or >=, "
+                "or give only the expression that bounds the quantity."
             )
-        yield from clause.links
+        link, scope = parsed.links[0], self.names.scope
+        known = (part for proviso in parsed.provisos for part in proviso.links)
+        facts = Facts.about(map(scope.parameter, sorted(link.names))).plus(*known)
+        is_guarantee = self.reading == "guarantee"
+        return Typed(link, scope, formula.written, self.like, is_guarantee, facts.shows_positive)
 
+    def _bare(self, formula: sympy.Expr) -> Reading:
+        """What a bare expression bounds. One that ignores the offset cannot bound the total."""
+        if self.reading == "condition":
+            raise BoundError(
+                "A condition is an inequality, and this is an expression; add <= or >=."
+            )
+        like, scope = self.like, self.names.scope
+        if like is None:
+            return Reading(Inequality(formula, scope.symbol(scope.quantity.parameter)))
+        name, quantity = like.bounded, like.setting.quantity
+        has_offset = not like.offset_names.isdisjoint({*names_in(formula), *like.replaced})
+        if quantity.offset and not has_offset and name not in like.replaced:
+            name = quantity.parameter
+        claim = like.replaced.get(name, scope.symbol(name))
+        return Reading(bounding(like.setting, formula, claim, like.is_upper_in(name)))
 
-def _refuse_misfit(condition: Inequality, like: Statement) -> None:
-    names = condition.names
-    if {"m", "n"} & names.difference(like.names) and "N" in set(like.names) - names:
-        raise BoundError(
-            f"Either m or n may be the sample size of {like.name}; write N for the one that is."
+    def _pointed(self, typed: Typed) -> Reading:
+        if self.reading == "condition":
+            return Reading(typed.inequality, NO_QUANTITY, is_guarantee=False)
+        return direction_of(typed)
+
+    def _needs_own_left(self, typed: Typed, reading: Reading) -> bool:
+        """Whether the left side is a quantity, though it could be read."""
+        left = typed.left
+        if reading.is_guarantee or self.reading == "condition":
+            return False
+        # In R_T^{UCB}, the word is a label.
+        is_labelled = left.is_Pow and left.base.is_Symbol and left.exp.is_Symbol
+        is_labelled = is_labelled and not is_letter(left.exp.name) and not typed.right.has(left.exp)
+        has_quantity = any(map(is_quantity, sympy.preorder_traversal(left)))
+        return typed.is_guarantee or has_quantity or bool(is_labelled)
+
+    def _with_own_left(self, error: Unreadable | None) -> Statement | None:
+        """The guarantee on the whole left side. None where that is more likely a faulty formula."""
+        is_told, like = self.reading == "guarantee", self.like
+        left = self._left_side()
+        if left is None or self.reading == "condition" or (error and error.at >= left.end):
+            return None
+        if not is_told and (
+            left.is_probability or (error and not (error.is_term or left.has_term))
+        ):
+            return None
+        name = like.bounded if like else self._free_name()
+        formula, parsed = self._parse(left=name)
+        typed, scope = self._typed(formula, parsed), self.names.scope
+        roles = [scope.parameter(other).role for other in names_in(typed.right)]
+        is_target = typed.right.is_Symbol and roles[0] in (Role.ACCURACY, Role.CHANCE)
+        if not is_told and (is_target or not roles):
+            return None
+        if like and not is_told:
+            raise BoundError(
+                f"{left.typed[:60]} may not be what {like.name} bounds; write {text(like.claim)} "
+                'in its place, or say that it is with reading="guarantee".'
+            )
+        if like:
+            return self._stated(direction_of(typed), formula, parsed)
+        self.names.scope = scope.having([replace(scope.parameter(name), latex=left.latex)])
+        is_mean = left.latex.startswith((r"\mathbb E", r"\mathbb{E}", "E[", r"E\left["))
+        return self._stated(on_name(typed, Wording(typed=left.typed), is_mean), formula, parsed)
+
+    def _left_side(self) -> "LeftSide | None":
+        from symbounds.notation.read.left_side import left_side
+
+        source = self.source if isinstance(self.source, str) else None
+        return None if source is None else left_side(source, self.names.lexicon)
+
+    def _free_name(self) -> str:
+        names = (f"{_QUANTITY}{number or ''}" for number in count())
+        return next(name for name in names if name not in str(self.source))
+
+    def _stated(self, reading: Reading, formula: Formula, parsed: Parsed) -> Statement:
+        condition, like = reading.condition, self.like
+        if any("=" in proviso.relations for proviso in parsed.provisos):
+            raise BoundError(
+                "A requirement is an inequality, such as N >= d; give values to solve."
+            )
+        with limited_work():
+            stated = (link for proviso in parsed.provisos for link in proviso.links)
+            lost = (guard for part in (parsed, *parsed.provisos) for guard in lost_guards(part))
+            requires = (*stated, *lost)
+        for part in (condition, *requires):
+            refuse_quantities(part.small, part.large)
+        if not condition.names or condition.small == condition.large:
+            raise BoundError(
+                "The formula leaves nothing to solve for; write it in its parameters, "
+                "as in sqrt(log(1/delta)/(2*N)) <= epsilon."
+            )
+        letters = tuple(self.names.letters.items())
+        if like is None:
+            setting = _own_setting(self.names.scope, reading, formula.written)
+            return Statement("", "", setting, condition, requires, letters=letters)
+        scope = self.names.scope
+        own = tuple(each for each in scope.parameters if each != like.setting.known.get(each.name))
+        symbols = {each.name: each.symbol for each in own}
+        requires = tuple(
+            dict.fromkeys((*(r.substitute(symbols) for r in like.requires), *requires))
         )
-    always = like.setting.sense in (Sense.EXPECTATION, Sense.ALWAYS)
-    if always and "delta" in names.difference(like.names):
+        statement = replace(like, condition=condition, requires=requires, own=own, letters=letters)
+        _refuse_misfit(statement, like)
+        return statement
+
+
+def _own_setting(scope: Setting, reading: Reading, written: Mapping[str, str]) -> Setting:
+    """The default setting, about what the formula says that it bounds."""
+    quantity, condition = reading.quantity or scope.quantity, reading.condition
+    # A letter that was written as a symbol prints as the books print it.
+    dressed = (scope.known[n] for n, glyphs in written.items() if n in scope.known and glyphs != n)
+    scope = scope.having(replace(own, latex="") for own in dressed if own.latex == own.name)
+    if quantity.is_named:
+        own = scope.parameter(quantity.parameter)
+        is_whole = own.whole and (own.custom.is_stated or not own.is_default)
+        domain = replace(own.domain, whole=is_whole)
+        scope = scope.having([replace(own, domain=domain, role=None)])
+    claims = {quantity.parameter, quantity.total.name if quantity.total else None}
+    if (
+        reading.side is Side.LOWER
+        and quantity.total
+        and not (quantity.offset and quantity.total.rises)
+    ):
+        quantity = replace(quantity, trivial=0, is_vague=False)
+    elif reading.side is Side.LOWER:
+        quantity = replace(quantity, is_vague=False)
+    elif quantity.trivial is None and _is_probability(condition, claims):
+        quantity = replace(quantity, trivial=1)
+    return replace(scope, quantity=quantity, side=reading.side)
+
+
+def _is_probability(condition: Inequality, claims: Collection[str | None]) -> bool:
+    """Whether a function takes the claim as a probability, or gives one for it."""
+    if (
+        condition.large.is_Symbol
+        and condition.large.name in claims
+        and gives_probability(condition.small)
+    ):
+        return True
+    return any(
+        record.is_probability(len(record.arguments) - 1)
+        and getattr(call.args[-1], "name", 0) in claims
+        for side in (condition.small, condition.large)
+        for call, record in calls_in(side)
+        if record.arb
+    )
+
+
+def _refuse_misfit(statement: Statement, like: Statement) -> None:
+    names, scope = statement.condition.names, statement.scope
+    for own in map(scope.parameter, set(like.names) - names):
+        if len(letters := sorted(names.difference(like.names) & {*own.custom.spellings})) > 1:
+            raise BoundError(
+                f"Either {' or '.join(letters)} may be {own.phrase} of {like.name}; write "
+                f"{own.name} for the one that is."
+            )
+    is_certain = like.setting.sense in (Sense.EXPECTATION, Sense.ALWAYS)
+    if is_certain and scope.chance in names.difference(like.names):
         raise BoundError(
-            f"{like.name} holds {like.setting.sense}, so a formula like it has no delta; "
-            "name a bound that holds with probability 1 - delta, or leave out like=."
+            f"{like.name} holds {like.setting.sense}, so a formula like it has no {scope.chance}; "
+            f"name a bound that holds with probability 1 - {scope.chance}, or leave out like=."
         )
     quantity = like.setting.quantity
-    carriers = [quantity.parameter, *["risk"] * (quantity.risk is not Risk.UNRELATED)]
-    if not any(names_in(like.current(name)) <= names for name in carriers):
+    carriers = [quantity.parameter, *([quantity.total.name] if quantity.total else [])]
+    if quantity.parameter and not any(names_in(like.current(name)) <= names for name in carriers):
         raise BoundError(
             f"{like.name} bounds {like.bounded}, which the formula does not have; "
             "write it in, or leave out like=."
         )
-
-
-def _lost_guards(parsed: Parsed) -> tuple[Inequality, ...]:
-    """What the text needs to be defined, and its tree no longer shows: x/x has lost x != 0."""
-    shown = {guard for side in parsed.sides for guard in definedness(side)}
-    lost = [part for guard in parsed.guards if guard not in shown for part in _essentials(guard)]
-    lost = [guard for guard in lost if guard not in shown]
-    if not lost:
-        return ()
-    kept = {part for guard in shown for part in _essentials(guard)}
-    for guard in [guard for guard in kept if guard.strict and guard.small == 0]:
-        kept |= {at_least(guard.large, 0), _nonzero(guard.large)}
-    return tuple(guard for guard in dict.fromkeys(lost) if guard not in kept and not _holds(guard))
-
-
-def _holds(guard: Inequality) -> bool:
-    return bool(guard.margin.is_positive if guard.strict else guard.margin.is_nonnegative)
-
-
-def _nonzero(expr: sympy.Expr) -> Inequality:
-    return at_least(sympy.Abs(expr, evaluate=False), 0, strict=True)
-
-
-def _essentials(guard: Inequality) -> Iterator[Inequality]:
-    """A guard on a product, without its positive factors."""
-    if guard.small != 0:
-        yield guard
-    elif isinstance(guard.large, sympy.Abs) and guard.strict:
-        bases = (factor.as_base_exp()[0] for factor in sympy.Mul.make_args(guard.large.args[0]))
-        yield from (_nonzero(base) for base in bases if not is_plainly_positive(base))
-    else:
-        factors = sympy.Mul.make_args(guard.large)
-        signed = [part for part in factors if not is_plainly_positive(part, not guard.strict)]
-        if signed:
-            yield at_least(product(*signed), 0, guard.strict)
+    claim = statement.claim
+    if claim.is_Symbol and statement.explicit is None and len(names.intersection(carriers)) < 2:
+        weaker = 1 if statement.is_upper_in(statement.bounded) else -1
+        if direction(statement.condition.margin, claim.name, Facts.of(statement)) == -weaker:
+            raise BoundError(
+                f"A {'larger' if weaker > 0 else 'smaller'} {claim.name} is the safe side for "
+                f"{like.name}, but breaks {text(statement.condition)}; reverse it, or leave out "
+                'like= and give reading="condition".'
+            )

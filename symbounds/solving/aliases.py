@@ -1,6 +1,6 @@
 """Restate a bound in the names that a question uses."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -8,21 +8,16 @@ import sympy
 
 from symbounds.expr.inequality import Inequality, at_least, at_most
 from symbounds.expr.trees import names_in, substitute
-from symbounds.functions import binomial_cdf, kl, kl_inverse
-from symbounds.model.setting import Risk, Sense, Side
+from symbounds.model.alias import Alias
+from symbounds.model.parameter import Parameter, Role
+from symbounds.model.setting import Side
 from symbounds.model.statement import Statement
 from symbounds.prover.facts import Facts
 from symbounds.prover.monotone import direction
-from symbounds.solving.names import LOGGED, resolve
-from symbounds.symbols import N, Parameter, epsilon, errors, in_reading_order, risk, train_loss
+from symbounds.solving.names import resolve
 
-_ALIASES = {
-    "confidence": Parameter("confidence", "1 - delta", below_one=True),
-    **{
-        logged: Parameter(logged, f"log({name})", may_be_zero=True, capacity=name != "growth")
-        for logged, name in LOGGED.items()
-    },
-}
+#: Parameters of a bound, each in terms of the names of a question.
+Changes = dict[str, sympy.Expr]
 
 
 @dataclass(frozen=True)
@@ -41,64 +36,53 @@ class Frame:
     @cached_property
     def missing(self) -> list[str]:
         """The names of the condition that are neither given nor asked for."""
-        return in_reading_order(self.condition.names - {*self.given, self.unknown})
+        return self.statement.scope.ordered(self.condition.names - {*self.given, self.unknown})
 
     def parameter(self, name: str) -> Parameter:
-        return parameter_of(self.statement, name)
+        return self.statement.parameter(name)
 
     @cached_property
-    def rounds_errors(self) -> bool:
-        """The bound counts errors, and is given a training loss."""
+    def counted(self) -> Alias | None:
+        """The alias by which a given share becomes one of the bound's counts."""
         own = self.statement.names
-        return "train_loss" in self.given and "errors" in own and "train_loss" not in own
+        for alias in self.statement.scope.aliases:
+            is_converted = alias.name in own and alias.parameter in set(self.given) - set(own)
+            if is_converted and self.parameter(alias.name).whole:
+                return alias
+        return None
+
+    @cached_property
+    def weaker(self) -> int:
+        """If the unknown carries the claim, the way in which that grows weaker; else 0."""
+        statement, unknown = self.statement, self.unknown or ""
+        claim, way = statement.claim, 1 if statement.is_upper_in(statement.bounded) else -1
+        carriers = names_in(claim) if statement.claim_names is None else statement.claim_names
+        if unknown in carriers:
+            return way * (direction(claim, unknown, Facts.of(statement)) or 0)
+        for alias in statement.scope.all_aliases if claim.is_Symbol else ():
+            is_linked = alias.is_two_way or unknown not in statement.names
+            if alias.partner(unknown) == claim.name and claim.name in carriers and is_linked:
+                return way if alias.rises else -way
+        return 0
 
     @property
     def asks_for_claim(self) -> bool:
-        """The unknown is the bounded quantity itself, under any of its names."""
-        claim = self.statement.current(self.statement.bounded)
-        same = {"epsilon", "risk"} if claim in (epsilon, risk) else {str(claim), f"log_{claim}"}
-        return self.unknown in same
-
-
-def parameter_of(statement: Statement, name: str) -> Parameter:
-    if name in _ALIASES and name not in statement.names:
-        return _ALIASES[name]
-    return statement.parameter(name)
+        return self.weaker != 0
 
 
 @lru_cache(maxsize=512)
 def frame_question(statement: Statement, unknown: str | None, given: tuple[str, ...]) -> Frame:
-    """The names may be in any spelling; the frame has the library's, in the same order."""
+    """The names may be in any spelling; the frame has the bound's, in the same order."""
     names = resolve(statement, given if unknown is None else (*given, unknown))
-    changes = _one_claim(statement, names, changes_for(statement, names))
+    asked = None if unknown is None else names[-1]
+    changes = changes_for(statement, names)
     condition, requires = restated(statement, changes)
-    loss = substitute(training_loss(statement), changes)
-    claim = substitute(statement.current(statement.bounded), changes)
     in_use = {*names, *condition.names}
-    trivial = _trivial(statement)
-    offset = statement.setting.quantity.risk is Risk.OFFSET
-    chance = substitute(statement.current("delta"), changes)
-    # A delta that is given is below 1 already.
-    vacuity = (
-        [] if chance.is_Symbol and chance.name in names[: len(given)] else [at_least(chance, 1)]
-    )
-    if trivial is not None:
-        lower = statement.setting.side is Side.LOWER
-        vacuity.append(at_most(claim, trivial) if lower else at_least(claim, trivial))
-        if offset and "train_loss" in in_use:
-            requires += (at_most(train_loss, trivial),)
-        elif offset and loss.free_symbols and names_in(loss) <= in_use:
-            counted = loss == errors / N
-            requires += (at_most(errors, trivial * N) if counted else at_most(loss, trivial),)
-        if offset and statement.bounded == "epsilon":
-            vacuity.append(at_least(loss + claim, trivial))
-    if offset and _needs_its_side(statement):
-        requires = (*requires, at_least(claim, loss))
-    if offset and names[-1:] == ["N"] and unknown and {"risk", "train_loss"} <= set(names):
-        requires = (*requires, at_least(risk, train_loss, strict=True))  # As epsilon is positive.
+    requires += tuple(_about_offset(statement, changes, names, asked, in_use))
+    vacuity = _vacuity(statement, changes, names[: len(given)])
     return Frame(
         statement,
-        None if unknown is None else names[-1],
+        asked,
         tuple(names[: len(given)]),
         condition,
         requires,
@@ -106,82 +90,117 @@ def frame_question(statement: Statement, unknown: str | None, given: tuple[str, 
     )
 
 
-def _needs_its_side(statement: Statement) -> bool:
-    """A tail such as exp(-N*kl(train_loss, risk)) is small below the training loss too."""
-    names = statement.condition.names
+def _vacuity(statement: Statement, changes: Changes, given: list[str]) -> Iterator[Inequality]:
+    quantity, total = statement.setting.quantity, statement.scope.total
+    chance, claim = (substitute(part, changes) for part in (statement.failure, statement.claim))
+    # A failure chance that is given is below 1 already.
+    if chance != 0 and not (chance.is_Symbol and chance.name in given):
+        yield at_least(chance, 1)
+    if quantity.trivial is None:
+        return
+    trivial, is_upper = sympy.Rational(quantity.trivial), statement.setting.side is Side.UPPER
+    is_part = quantity.offset is not None and not statement.is_on_total
+    if is_upper or not is_part:
+        yield (at_least if is_upper else at_most)(claim, trivial)
+    if total and quantity.offset and is_part:
+        parts = {total.parameter: claim, quantity.offset: substitute(statement.offset, changes)}
+        yield (at_least if is_upper else at_most)(substitute(total.formula, parts), trivial)
+
+
+def _about_offset(
+    statement: Statement, changes: Changes, names: list[str], unknown: str | None, in_use: set[str]
+) -> Iterator[Inequality]:
+    """What the setting asks of the offset: it is not trivial, and the total lies past it."""
+    scope, quantity, total = statement.scope, statement.setting.quantity, statement.scope.total
+    if total is None or quantity.offset is None:
+        return
+    offset, past = substitute(statement.offset, changes), at_least if total.rises else at_most
+    if quantity.trivial is not None and statement.setting.side is Side.UPPER:
+        trivial, (count, size) = sympy.Rational(quantity.trivial), offset.as_numer_denom()
+        if quantity.offset in in_use:
+            yield at_most(scope.symbol(quantity.offset), trivial)
+        elif offset.free_symbols and names_in(offset) <= in_use:
+            is_share = count.is_Symbol and size.is_Symbol
+            yield at_most(count, trivial * size) if is_share else at_most(offset, trivial)
+    if _needs_its_side(statement):
+        yield past(substitute(statement.claim, changes), offset)
+    is_part_positive = not scope.parameter(total.parameter).domain.has_zero
     if (
-        statement.explicit is not None
-        or "risk" not in names
-        or not {"train_loss", "errors"} & names
+        unknown == scope.size
+        and unknown
+        and {total.name, quantity.offset} <= {*names}
+        and is_part_positive
     ):
+        yield past(scope.symbol(total.name), scope.symbol(quantity.offset), strict=True)
+
+
+def _needs_its_side(statement: Statement) -> bool:
+    """A tail such as exp(-N*kl(train_loss, risk)) is small on both sides of the offset."""
+    names, total = statement.condition.names, statement.bounded
+    if statement.explicit is not None or not statement.is_on_total or total not in names:
         return False
-    return direction(statement.condition.margin, "risk", Facts.of(statement)) != 1
+    if not statement.offset_names & names:
+        return False
+    return not direction(statement.condition.margin, total, Facts.of(statement))
 
 
-def training_loss(statement: Statement) -> sympy.Expr:
-    """The training loss in the bound's present parameters."""
-    if statement.nested and "train_loss" in statement.names:
-        return train_loss  # What was observed, not the inner bound that stands in for it.
-    counted = "errors" in statement.names or "errors" in dict(statement.substitutions)
-    if counted and "train_loss" not in statement.names + list(dict(statement.substitutions)):
-        return statement.current("errors") / statement.current("N")
-    return statement.current("train_loss")
-
-
-def changes_for(statement: Statement, names: Collection[str]) -> dict[str, sympy.Expr]:
+def changes_for(statement: Statement, names: Collection[str]) -> Changes:
     """What each of the bound's parameters is in terms of these names, where it is not itself."""
-    new = set(names).difference(statement.names)
-    changes: dict[str, sympy.Expr] = {}
-    for name in new & set(LOGGED):
-        changes[LOGGED[name]] = sympy.exp(_ALIASES[name].symbol)
-    if "confidence" in new:
-        changes["delta"] = 1 - _ALIASES["confidence"].symbol
-    size = statement.current("N")
-    loss = training_loss(statement)
-    if "errors" in new:
-        loss = changes["train_loss"] = errors / size
-    elif "train_loss" in new and "errors" in statement.names:
-        # The loss that was given stays the offset, though the count of errors rounds up.
-        changes["errors"], loss = sympy.ceiling(size * train_loss), train_loss
-    offset = loss if statement.setting.quantity.risk is Risk.OFFSET else 0
-    if "risk" in new:
-        changes["epsilon"] = risk - offset
-    elif "epsilon" in new:
-        changes["risk"] = offset + epsilon
+    scope, own = statement.scope, statement.names
+    new, offset = set(names).difference(own), statement.offset
+    changes: Changes = {}
+    for alias in scope.all_aliases:
+        pair = (alias.name, alias.parameter)
+        values = {name: statement.current(name) for name in alias.others}
+        if alias is scope.total:
+            values = dict.fromkeys(alias.others, offset)
+        named = [name for name in pair if name in new]
+        if alias is scope.total and set(pair) <= set(own):
+            # A formula in both needs only one of them.
+            named = [name for name in pair if name in names]
+            named = named if len(named) == 1 else []
+        if not named or (
+            named[0] == alias.parameter and not (alias.is_two_way and alias.name in own)
+        ):
+            continue
+        other = alias.name if named[0] == alias.parameter else alias.parameter
+        changes[other] = substitute(alias.value_of(other), values)
+        # An offset that was given stays the offset, though its count rounds up.
+        if alias.parameter == scope.quantity.offset:
+            offset = changes.get(alias.parameter, scope.symbol(alias.parameter))
     return changes
 
 
-def _one_claim(
-    statement: Statement, names: Collection[str], changes: dict[str, sympy.Expr]
-) -> dict[str, sympy.Expr]:
-    """A formula in both epsilon and the risk needs only one of them, if the setting links them."""
-    relation, claims = statement.setting.quantity.risk, {"epsilon", "risk"}
-    named = claims.intersection(names)
-    if relation is Risk.UNRELATED or not claims <= set(statement.names) or len(named) != 1:
-        return changes
-    loss = substitute(training_loss(statement), changes) if relation is Risk.OFFSET else 0
-    return changes | ({"epsilon": risk - loss} if "risk" in named else {"risk": loss + epsilon})
-
-
-def restated(
-    statement: Statement, changes: dict[str, sympy.Expr]
-) -> tuple[Inequality, tuple[Inequality, ...]]:
+def restated(statement: Statement, changes: Changes) -> tuple[Inequality, tuple[Inequality, ...]]:
     """The condition and the requirements after a change of names."""
     condition = statement.condition.substitute(changes)
     requires = tuple(part.substitute(changes) for part in statement.requires)
-    if "epsilon" in changes and (offset := risk - changes["epsilon"]) != 0:
-        if statement.condition.large == epsilon and "risk" not in names_in(condition.small):
-            return Inequality(offset + condition.small, risk, condition.strict), requires
-        requires += (at_least(risk, offset),)
-    return condition, requires
+    total = statement.scope.total
+    if total is None or not total.others or total.parameter not in changes:
+        return condition, requires
+    whole, way = statement.scope.symbol(total.name), 1 if total.rises else -1
+    offset = whole - way * changes[total.parameter]
+    if offset == 0:
+        return condition, requires
+    part, is_upper = statement.scope.symbol(total.parameter), statement.is_upper_in(total.parameter)
+    alone = statement.condition.large if is_upper else statement.condition.small
+    formula = condition.small if is_upper else condition.large
+    if alone == part and total.name not in names_in(formula):
+        limit, is_above = offset + way * formula, is_upper == total.rises
+        small, large = (limit, whole) if is_above else (whole, limit)
+        return Inequality(small, large, condition.strict), requires
+    return condition, (*requires, (at_least if total.rises else at_most)(whole, offset))
 
 
-def _trivial(statement: Statement) -> int | None:
-    setting = statement.setting
-    if setting.quantity.trivial is None and setting.sense is Sense.UNSPECIFIED:
-        # These functions take or give a probability, which shows what the claim is about.
-        bounded = statement.current(statement.bounded)
-        calls = statement.condition.margin.atoms(kl, binomial_cdf)
-        if isinstance(statement.explicit, kl_inverse) or any(c.args[-1] == bounded for c in calls):
-            return 1
-    return setting.quantity.trivial
+@lru_cache(maxsize=512)
+def rounds_down(statement: Statement, name: str) -> bool:
+    """Whether a fraction of this count is dropped. It rounds to the side that is harder to meet."""
+    own, size = statement.parameter(name), statement.scope.size
+    is_in_size = size is not None and name in names_in(statement.current(size))
+    if own.custom.rounds_down or (
+        is_in_size and statement.parameter(size or "").custom.rounds_down
+    ):
+        return True
+    way = direction(statement.condition.margin, name, Facts.of(statement))
+    is_lower = statement.setting.side is Side.LOWER
+    return way > 0 if way else (own.role is Role.SIZE) != is_lower

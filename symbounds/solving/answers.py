@@ -11,8 +11,8 @@ from flint import arb
 
 from symbounds.expr.inequality import Inequality
 from symbounds.numeric.balls import Number, ball
-from symbounds.numeric.lattices import Lattice, Reals, Wholes
-from symbounds.numeric.precision import Precision, to_mpf
+from symbounds.numeric.lattices import Lattice, Reals, Signed
+from symbounds.numeric.precision import Precision, from_mpf, to_mpf
 from symbounds.numeric.probes import Probe
 from symbounds.numeric.search import first_true
 from symbounds.solving.values import Scalar
@@ -30,6 +30,8 @@ class Answer(NamedTuple):
     size: mpmath.mpf | None = None
     #: What it is the edge of, if not of the condition and its guards.
     decided_by: tuple[Inequality, ...] | None = None
+    #: The condition is shown to hold everywhere past it, and not only at the next value.
+    is_shown: bool = True
 
 
 class Region:
@@ -59,8 +61,8 @@ class Region:
 
     def ends_at(self, decimal: float, at_least: bool) -> bool:
         """Whether the edge is this short decimal itself."""
-        hair = Fraction(-1 if at_least else 1, 2**200)
-        return self.contains(decimal) and not self.contains(Fraction(repr(decimal)) * (1 + hair))
+        exact, hair = Fraction(repr(decimal)), Fraction(-1 if at_least else 1, 2**200)
+        return self.contains(decimal) and not self.contains(exact + abs(exact) * hair)
 
 
 def answer_at(
@@ -71,19 +73,19 @@ def answer_at(
     is_inner = lattice.first <= beyond <= lattice.last
     if is_inner and region.first_broken(lattice.value(beyond), lattice.bits(beyond))[1]:
         notes += ("The next value could not be decided, so this may not be the tightest.",)
-    if isinstance(lattice, Wholes):
+    if lattice.is_whole:
         return Answer(index, at_least, notes)
     edge = lattice.value(index)
     value, outward = float(edge), math.inf if at_least else -math.inf
-    if edge != 0 and not sys.float_info.min < value < math.inf:
+    if edge != 0 and not sys.float_info.min < abs(value) < math.inf:
         if not (arb(value) >= edge if at_least else arb(value) <= edge):
             value = math.nextafter(value, outward)
-        if math.isfinite(value) and value > 0 and not region.contains(value):
+        if math.isfinite(value) and value != 0 and not region.contains(value):
             value = math.nextafter(value, outward)
-        return Answer(value, at_least, notes, to_mpf(edge))
+        return Answer(value, at_least, notes, to_mpf(arb(edge)))
     # The float must be safe as its shortest decimal too. An exact decimal stays as it is.
     inner = math.nextafter(value, -outward)
-    if is_inner and value > 0 and math.isfinite(inner) and region.ends_at(inner, at_least):
+    if is_inner and value != 0 and math.isfinite(inner) and region.ends_at(inner, at_least):
         value = inner
     elif not region.contains(value):
         value = math.nextafter(value, outward)
@@ -92,16 +94,17 @@ def answer_at(
 
 def many_digits(region: Region, answer: Answer, digits: int) -> mpmath.mpf:
     """A real answer again, on a finer lattice."""
-    lattice = Reals(max(math.ceil(digits * math.log2(10)) + 12, 64))
-    with Precision(lattice.precision + 64):
-        coarse = ball(answer.value) if answer.size is None else arb(answer.size.man_exp)
+    precision = max(math.ceil(digits * math.log2(10)) + 12, 64)
+    lattice = Signed(Reals(precision, has_zero=True))
+    with Precision(precision + 64):
+        coarse = ball(answer.value) if answer.size is None else from_mpf(answer.size)
         if coarse == 0:
             return mpmath.mpf(0)
         centre = lattice.near(coarse)
-    reach = 4 << (lattice.precision - 53)
+    reach = 4 << (precision - 53)
 
     def test(index: int) -> tuple[bool, tuple[arb, arb]]:
-        inside = region.contains(lattice.value(index), lattice.precision)
+        inside = region.contains(lattice.value(index), precision)
         return inside == answer.at_least, region.sides
 
     # The region may be a single point wide, so the search does not pass the coarse answer.

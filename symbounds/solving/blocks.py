@@ -66,44 +66,49 @@ def by_closed_form(plan: Plan, formulas: Formulas, columns: Columns) -> Outcome:
     value, outward = threshold.value, 1 if form.at_least else -1
     is_exact = threshold.whole and (plan.parameter.whole or not form.strict)
     error = 0.0 if is_exact else 1.01 * threshold.error + 2 * ROUNDING
-    answers = value * (1 + outward * error)
-    close = (error < _TOLERANCE) & (value > 0)
+    domain = plan.parameter.domain
+    # The factor that moves a value outwards by its error.
+    away = outward * np.sign(value) if domain.is_signed else outward
+    answers = value * (1 + away * error)
+    close = (error < _TOLERANCE) & ((np.abs(value) if domain.is_signed else value) > 0)
     if plan.parameter.whole:
         rounding = np.ceil if form.at_least else np.floor
         answers = rounding(answers + outward if threshold.whole and form.strict else answers)
         if not threshold.whole:
-            inner = value * (1 - outward * error)
+            inner = value * (1 - away * error)
             close = close & ((answers == rounding(inner)) | (inner > EXACT_WHOLE))
-        if not form.at_least:
-            close = close & (answers >= plan.parameter.least)
+        if not domain.is_signed and (not form.at_least or plan.least > 1):
+            close = close & (answers >= plan.least)
     elif gives_probability(form.threshold):
         answers = np.minimum(answers, 1.0)
-    elif plan.parameter.below_one:
+    elif plan.is_below_one:
         close = close & (answers < 1)
     settled = settled & close
     whole = plan.parameter.whole
     for guard in plan.unknown_guards:
-        settled = settled & formulas.verdicts(guard, columns, column(np.asarray(answers), whole))[0]
+        settled = (
+            settled & formulas.verdicts(guard, columns, column(np.asarray(answers), domain))[0]
+        )
     if not form.exact:
         # It holds somewhere else too, which must not be next to this edge.
-        short = answers * (1 - outward * _TOLERANCE)
+        short = answers * (1 - away * _TOLERANCE)
         short = np.where(answers < EXACT_WHOLE, answers - outward, short) if whole else short
-        x = column(np.asarray(short), whole)
+        x = column(np.asarray(short), domain)
         settled = settled & formulas.verdicts(plan.frame.condition, columns, x)[1]
     return _outcome(answers, settled, outside, columns)
 
 
 def by_underflow(plan: Plan, formulas: Formulas, columns: Columns) -> Outcome:
-    """Points at which even the smallest positive float will do for delta."""
+    """Points at which even the smallest positive float will do for the failure chance."""
     settled, outside = _applies(plan, formulas, columns)
-    for part in _at_smallest_delta(plan):
+    for part in _at_smallest_float(plan):
         settled = settled & formulas.verdicts(part, columns)[0]
     return _outcome(math.ulp(0), settled, outside, columns)
 
 
 @lru_cache(maxsize=64)
-def _at_smallest_delta(plan: Plan) -> list[Inequality]:
-    smallest = {"delta": sympy.Rational(1, 2**1074)}
+def _at_smallest_float(plan: Plan) -> list[Inequality]:
+    smallest = {plan.unknown: sympy.Rational(1, 2**1074)}
     provided = plan.trusted_form.provided if plan.trusted_form else ()
     parts = (*provided, *plan.unknown_guards, plan.frame.condition)
     return [part.substitute(smallest) for part in parts]
@@ -113,11 +118,11 @@ def by_bisection(plan: Plan, formulas: Formulas, columns: Columns) -> Outcome:
     """Points with one edge, found in floats and then checked on both sides."""
     settled, outside = _applies(plan, formulas, columns)
     shape, whole = plan.shape, plan.parameter.whole
-    if shape is None:
+    if shape is None or (whole and plan.parameter.domain.is_signed):
         return _outcome(np.nan, np.False_, outside, columns)
     for part in shape.provided:
         settled = settled & formulas.verdicts(part, columns)[0]
-    start = plan.parameter.least - 1.0 if whole else 1 / _FAR
+    start = plan.least - 1.0 if whole else 1 / _FAR
     with np.errstate(all="ignore"):
         below, above = _bisect(plan, shape, formulas, columns, start)
         further = formulas.guesser(plan.frame.condition, columns)(np.array(_FAR**2))
@@ -141,7 +146,7 @@ def by_bisection(plan: Plan, formulas: Formulas, columns: Columns) -> Outcome:
             none = none | (outer_past & ((below == start) | inner_short) & (above < EXACT_WHOLE))
         if np.all(found | none):
             break
-    if plan.parameter.below_one:
+    if plan.is_below_one:
         found = found & (answers < 1)
     return _outcome(answers, settled & found, outside | (settled & none & ~found), columns)
 
@@ -172,7 +177,7 @@ def _place(
     plan: Plan, shape: Shape, formulas: Formulas, columns: Columns, x: Floats
 ) -> tuple[Any, Any, Any]:
     """Where x certainly works; is certainly too small; is certainly too large."""
-    unknown = column(np.where(x < plan.parameter.least, np.nan, x), plan.parameter.whole)
+    unknown = column(np.where(x < plan.least, np.nan, x), plan.parameter.domain)
     works, short, past = np.True_, np.False_, np.False_
     for part, rising in (*shape.guards, (plan.frame.condition, shape.rising)):
         holds, fails = formulas.verdicts(part, columns, unknown)

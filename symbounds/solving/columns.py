@@ -8,6 +8,8 @@ import sympy
 
 from symbounds.expr.inequality import Inequality
 from symbounds.expr.trees import substitute
+from symbounds.model.domain import Domain
+from symbounds.model.parameter import Parameter
 from symbounds.numeric.balls import ball
 from symbounds.numeric.error_bounds import EXACT_WHOLE, ROUNDING, Inexact, on_inexact, verdicts
 from symbounds.numeric.floats import Floats, on_floats
@@ -15,28 +17,31 @@ from symbounds.numeric.precision import Precision
 from symbounds.numeric.program import Program, compiled
 from symbounds.solving.answers import Values
 from symbounds.solving.values import as_sympy
-from symbounds.symbols import Parameter
 
 
 def cleaned(parameter: Parameter, values: Floats, round_down: bool) -> Floats:
     """Counts rounded, and NaN for what is outside the domain."""
-    if parameter.whole:
-        values = np.where(values < 0, np.nan, values) if values.min() < 0 else values
+    domain = parameter.domain
+    if domain.whole:
+        if not domain.is_signed and values.min() < 0:
+            values = np.where(values < 0, np.nan, values)
         values = np.floor(values) if round_down else np.ceil(values)
-    top = 1 if parameter.below_one else np.inf
-    if values.min() > 0 and values.max() < top:
+    low = -np.inf if domain.low is None else float(domain.low)
+    high = np.inf if domain.high is None else float(domain.high)
+    if values.min() > low and values.max() < high:
         return values
-    inside = (values >= 0 if parameter.may_be_zero else values > 0) & (values < top)
-    return np.where(inside, values, np.nan)
+    above = values >= low if domain.has_low else values > low
+    return np.where(above & (values <= high if domain.has_high else values < high), values, np.nan)
 
 
-def column(values: Floats, whole: bool) -> Inexact:
+def column(values: Floats, domain: Domain) -> Inexact:
     """Floats that stand for their shortest decimals."""
-    if whole and not (values >= EXACT_WHOLE).any():
-        return Inexact(values, 0.0, 1, whole=True)
-    if values.min() > 1e-300:
-        return Inexact(values, ROUNDING, 1)
-    return Inexact(values, np.where((values > 0) & (values < 1e-300), np.nan, ROUNDING), 1)
+    sizes, sign = (np.abs(values), None) if domain.is_signed else (values, 1)
+    if domain.whole and not (sizes >= EXACT_WHOLE).any():
+        return Inexact(values, 0.0, sign, whole=True)
+    if sizes.min() > 1e-300:
+        return Inexact(values, ROUNDING, sign)
+    return Inexact(values, np.where((sizes > 0) & (sizes < 1e-300), np.nan, ROUNDING), sign)
 
 
 class Formulas:

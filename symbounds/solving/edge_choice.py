@@ -5,15 +5,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from flint import arb
 
 from symbounds.errors import BoundError
 from symbounds.expr.inequality import Inequality
+from symbounds.model.parameter import Role
 from symbounds.notation.write.numbers import rounded
 from symbounds.numeric.balls import ball
 from symbounds.numeric.branch_and_bound import BranchAndBound, Run, joined
 from symbounds.numeric.exact import Undecided
 from symbounds.numeric.floats import as_function
-from symbounds.numeric.lattices import Wholes
+from symbounds.numeric.lattices import Signed
 from symbounds.numeric.precision import Precision, to_mpf
 from symbounds.numeric.probes import Probe
 from symbounds.solving.answers import Values
@@ -31,24 +33,25 @@ class Edge(NamedTuple):
     #: The condition holds from here up.
     at_least: bool
     notes: tuple[str, ...] = ()
+    is_shown: bool = True
 
 
 def chosen_edge(plan: Plan, values: Values) -> Edge | None:
     """None where the condition holds nowhere."""
     domains = _domains(plan, values)
-    survey = _survey(plan, plan.frame.condition, values)
-    charts = [survey.chart(lo, hi, _CHARTING) for lo, hi in domains]
+    search = _search(plan, plan.frame.condition, values)
+    charts = [search.chart(lo, hi, _CHARTING) for lo, hi in domains]
     if not _holding(charts):
-        charts = [survey.confirm(chart, chart[0].lo, chart[-1].hi, _CHARTING) for chart in charts]
+        charts = [search.confirm(chart, chart[0].lo, chart[-1].hi, _CHARTING) for chart in charts]
     if not _holding(charts):
         return None
-    run, upward = _choose(plan, survey, charts)
+    run, upward = _choose(plan, search, charts)
     if not run.sure:
-        charts = [survey.confirm(chart, run.lo, run.hi, _CONFIRMING) for chart in charts]
-        run, upward = _choose(plan, survey, charts)
+        charts = [search.confirm(chart, run.lo, run.hi, _CONFIRMING) for chart in charts]
+        run, upward = _choose(plan, search, charts)
     if not run.sure and upward and plan.parameter.whole:
         run = _past_the_teeth(plan, values, run)
-    return Edge(run.lo if upward else run.hi, upward, _notes(plan, charts, run, upward))
+    return Edge(run.lo if upward else run.hi, upward, _notes(plan, charts, run, upward), run.sure)
 
 
 def _past_the_teeth(plan: Plan, values: Values, run: Run) -> Run:
@@ -71,17 +74,17 @@ def _past_the_teeth(plan: Plan, values: Values, run: Run) -> Run:
     return run
 
 
-def _survey(plan: Plan, inequality: Inequality, values: Values) -> BranchAndBound:
+def _search(plan: Plan, inequality: Inequality, values: Values) -> BranchAndBound:
     needed = {name: value for name, value in values.items() if name in inequality.names}
     return BranchAndBound(inequality, needed, plan.unknown, plan.lattice)
 
 
 def _domains(plan: Plan, values: Values) -> list[tuple[int, int]]:
-    """The stretches on which all guards hold. A pole parts two of them."""
+    """The stretches on which all guards hold. A pole ends one stretch and starts the next."""
     domains = [(plan.lattice.first, plan.lattice.last)]
     for guard in plan.unknown_guards:
-        surveys = [_survey(plan, case, values) for case in guard.cases]
-        charts = [survey.chart(lo, hi, _CHARTING) for survey in surveys for lo, hi in domains]
+        searches = [_search(plan, case, values) for case in guard.cases]
+        charts = [search.chart(lo, hi, _CHARTING) for search in searches for lo, hi in domains]
         domains = sorted((run.lo, run.hi) for run in _holding(charts))
     return domains
 
@@ -90,24 +93,24 @@ def _holding(charts: list[list[Run]]) -> list[Run]:
     return [run for chart in charts for run in joined(chart) if run.holds]
 
 
-def _choose(plan: Plan, survey: BranchAndBound, charts: list[list[Run]]) -> tuple[Run, bool]:
+def _choose(plan: Plan, search: BranchAndBound, charts: list[list[Run]]) -> tuple[Run, bool]:
     """The stretch, and whether its lower end is the answer."""
-    # For a count, a pole between two values that both hold parts nothing.
+    # A pole between two whole numbers that both hold does not interrupt their stretch.
     runs = joined(_holding(charts)) if plan.parameter.whole else _holding(charts)
     bottom = runs[0] if runs[0].lo == charts[0][0].lo else None
     top = runs[-1] if runs[-1].hi == charts[-1][-1].hi else None
     large = plan.prefers_large
-    if plan.frame.asks_for_claim or plan.unknown in ("delta", "train_loss", "errors"):
+    if plan.frame.asks_for_claim or plan.parameter.role in (Role.CHANCE, Role.OBSERVED):
         # Past a pole the formula has changed its sign, and what holds there is no guarantee.
         pairs = [pair for chart in charts for pair in pairwise(joined(chart))]
         if large and (risen := [after for _, after in pairs if after.holds]):
             return risen[-1], True
         if not large and (falling := [before for before, _ in pairs if before.holds]):
             return falling[0], False
-    if top and (large or not bottom) and not plan.parameter.below_one:
+    if top and (large or not bottom) and not plan.is_below_one:
         return top, True
-    is_size = plan.parameter.size
-    if bottom and (not is_size or survey.is_monotone(charts[0][0].lo, charts[0][-1].hi)):
+    is_size = plan.parameter.role is Role.SIZE
+    if bottom and (not is_size or search.is_monotone(charts[0][0].lo, charts[0][-1].hi)):
         return bottom, False
     cause = "the target is out of reach for good" if is_size else "no one edge is the answer"
     raise BoundError(
@@ -129,9 +132,10 @@ def _notes(plan: Plan, charts: list[list[Run]], run: Run, upward: bool) -> tuple
 def _stretches(plan: Plan, runs: list[Run]) -> str:
     def end(index: int, up: bool) -> str:
         if plan.lattice.is_limit(index):
-            return "0" if index == plan.lattice.first else "infinity"
+            low = "-infinity" if isinstance(plan.lattice, Signed) else "0"
+            return low if index == plan.lattice.first else "infinity"
         lattice = plan.lattice
-        return rounded(index if isinstance(lattice, Wholes) else to_mpf(lattice.value(index)), up)
+        return rounded(index if lattice.is_whole else to_mpf(arb(lattice.value(index))), up)
 
     shown = [f"from {end(run.lo, True)} to {end(run.hi, False)}" for run in runs[:3]]
     return f"{plan.unknown} {' and '.join(shown)}" + (" and more" if len(runs) > 3 else "")

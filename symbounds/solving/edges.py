@@ -7,10 +7,10 @@ from flint import arb
 
 from symbounds.errors import BoundError
 from symbounds.expr.inequality import Inequality
-from symbounds.model.setting import Side
+from symbounds.model.parameter import Role
 from symbounds.numeric.balls import size_in_bits
 from symbounds.numeric.exact import Undecided, Undefined
-from symbounds.numeric.lattices import MAX_DIGITS, Lattice, Wholes
+from symbounds.numeric.lattices import MAX_DIGITS, Lattice, Signed, Wholes
 from symbounds.numeric.probes import enclose, holds_at
 from symbounds.numeric.search import first_past, first_true
 from symbounds.solving import refusals
@@ -28,12 +28,13 @@ def certainly_holds(inequality: Inequality, values: Values) -> bool:
 
 def meet_requirements(plan: Plan, values: Values) -> Values:
     """The values as they are meant. Those that break a requirement are refused."""
-    size, loss = values.get("N"), values.get("train_loss")
-    if plan.frame.rounds_errors and isinstance(size, int) and isinstance(loss, Fraction):
+    if alias := plan.frame.counted:
         # The float 5/7 is a hair above five sevenths, and is still five errors in seven.
-        counted = Fraction(round(size * loss), size)
-        if size < 2**40 and loss < 1 and Fraction(repr(float(counted))) == loss:
-            values = {**values, "train_loss": counted}
+        size, share = values.get(min(alias.others)), values.get(alias.parameter)
+        if isinstance(size, int) and isinstance(share, Fraction):
+            counted = Fraction(round(size * share), size)
+            if size < 2**40 and share < 1 and Fraction(repr(float(counted))) == share:
+                values = {**values, alias.parameter: counted}
     for guard in plan.given_guards:
         if guard.names <= values.keys() and not certainly_holds(guard, values):
             raise refusals.outside(plan, guard, values)
@@ -96,9 +97,10 @@ def _start(plan: Plan, values: Values) -> tuple[Lattice, int | None]:
         return lattice, None
     threshold = enclose(form.threshold, values, 192)
     bits = 53
-    if isinstance(lattice, Wholes) and threshold > 1:
-        lattice = Wholes(lattice.first, MAX_DIGITS) if threshold * 2 > lattice.last else lattice
-        bits = size_in_bits(threshold) if threshold < lattice.last else 0
+    if lattice.is_whole and abs(threshold) > 1:
+        if isinstance(lattice, Wholes) and threshold * 2 > lattice.last:
+            lattice = Wholes(lattice.first, MAX_DIGITS)
+        bits = size_in_bits(threshold) if abs(threshold) < lattice.last else 0
     if threshold.rel_accuracy_bits() < bits + 8:
         threshold = enclose(form.threshold, values, bits + 1024)
     is_sharp = threshold.is_finite() and threshold.rel_accuracy_bits() >= bits + 8
@@ -128,21 +130,22 @@ def _answer(
     frame = plan.frame
     is_real_claim = frame.asks_for_claim and not plan.parameter.whole
     if edge is None:
-        is_lower = frame.statement.setting.side is Side.LOWER
+        is_lower = frame.weaker < 0
         if is_real_claim and is_lower and region.contains(0):
             return Answer(0.0, at_least=False)
-        if is_real_claim and not is_lower and (trivial := _trivial_answer(plan, values)):
+        if is_real_claim and (trivial := _trivial_answer(plan, values)):
             return trivial
         raise refusals.unreachable(plan, values, lattice)
-    is_least = edge.at_least and edge.place == lattice.first
+    is_least = edge.at_least and edge.place == lattice.first and not isinstance(lattice, Signed)
     if is_least and frame.asks_for_claim and region.contains(0):
         return Answer(0 if plan.parameter.whole else 0.0, True, edge.notes)
     if lattice.is_limit(edge.place):
-        if not (is_least and (is_real_claim or plan.unknown == "delta")):
+        if not (is_least and (is_real_claim or plan.parameter.role is Role.CHANCE)):
             raise refusals.endless(plan, values, lattice, edge.at_least)
         edge = edge._replace(notes=(*edge.notes, "The least value that works is smaller still."))
-    return answer_at(
-        region, lattice, edge.place, edge.at_least, edge.notes + _limit_note(plan, region, edge)
+    notes = edge.notes + _limit_note(plan, region, edge)
+    return answer_at(region, lattice, edge.place, edge.at_least, notes)._replace(
+        is_shown=edge.is_shown
     )
 
 
@@ -166,7 +169,9 @@ def _trivial_answer(plan: Plan, values: Values) -> Answer | None:
     guards = Region(plan.unknown_guards, values, plan.unknown)
     lattice = plan.lattice
     if region.contains(0):
-        return Answer(0.0, True, decided_by=(parts[-1],))
+        return Answer(0.0, plan.prefers_large, decided_by=(parts[-1],))
+    if not plan.prefers_large:
+        return None
     index = first_true(
         lambda i: (region.contains(lattice.value(i)), region.sides),
         lattice,

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import sympy
-from flint import arb
 
 from symbounds.algebra.build import with_values
 from symbounds.algebra.isolation import Isolated, isolate
 from symbounds.errors import BoundError
 from symbounds.expr.inequality import Inequality
 from symbounds.numeric.balls import ball
-from symbounds.numeric.precision import Precision
+from symbounds.numeric.precision import Precision, from_mpf
 from symbounds.numeric.probes import enclose
 from symbounds.prover.facts import Facts
 from symbounds.solving.answers import Answer, Values
@@ -83,5 +82,5 @@ def _agrees(plan: Plan, form: Isolated, answer: Answer) -> bool:
         return True
     threshold = enclose(form.threshold, {}, 256)
     with Precision(256):
-        value = ball(answer.value) if answer.size is None else arb(answer.size.man_exp)
-        return bool(abs(threshold - value) <= value * 1e-12 + plan.parameter.whole)
+        value = ball(answer.value) if answer.size is None else from_mpf(answer.size)
+        return bool(abs(threshold - value) <= abs(value) * 1e-12 + plan.parameter.whole)

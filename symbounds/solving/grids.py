@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from symbounds.budget import restart_clock
 from symbounds.errors import BoundError
-from symbounds.expr.trees import names_in
+from symbounds.model.parameter import Parameter, Role
 from symbounds.numeric.error_bounds import EXACT_WHOLE
 from symbounds.numeric.floats import Floats, as_function
+from symbounds.solving.aliases import rounds_down
 from symbounds.solving.answers import Answer, Values
 from symbounds.solving.blocks import (
     Columns,
@@ -23,20 +24,12 @@ from symbounds.solving.blocks import (
     decide_block,
 )
 from symbounds.solving.columns import Formulas, cleaned, column
+from symbounds.solving.domains import check_domain
 from symbounds.solving.edges import decide_scalar, meet_requirements, solve_scalar
 from symbounds.solving.plan import Plan
 from symbounds.solving.quick import shortcut_for
 from symbounds.solving.refusals import Unsettled
-from symbounds.solving.values import (
-    Scalar,
-    Value,
-    as_plain,
-    as_sympy,
-    check_domain,
-    is_formula,
-    read_value,
-)
-from symbounds.symbols import Parameter
+from symbounds.solving.values import Scalar, Value, as_plain, as_sympy, is_formula, read_value
 
 #: Small enough that a block's temporaries stay in the cache.
 _BLOCK = 8192
@@ -65,7 +58,7 @@ def solve_grid(plan: Plan, values: Mapping[str, Value]) -> Answer:
         answer = shortcut and shortcut([as_plain(point[name]) for name in plan.frame.given])
         answer = answer or solve_scalar(plan, point)
         sides.add(answer.at_least)
-        if any("not shown" in note for note in answer.notes):
+        if not answer.is_shown:
             notes["Some answers are certified only there and at the next value."] = None
         return _as_float(answer)
 
@@ -75,7 +68,7 @@ def solve_grid(plan: Plan, values: Mapping[str, Value]) -> Answer:
             f"search of its own; give at most {MAX_CHARTED_POINTS} points at a time."
         )
     methods = [noting_side(by_closed_form, lambda: bool(form and form.at_least))]
-    if plan.unknown == "delta" and form and form.at_least and form.exact:
+    if plan.parameter.role is Role.CHANCE and form and form.at_least and form.exact:
         methods.append(noting_side(by_underflow, lambda: True))
     methods.append(noting_side(by_bisection, lambda: bool(plan.shape and plan.shape.rising)))
     answers = _over_grid(plan, values, methods, solve_point)
@@ -98,7 +91,7 @@ def vacuous_points(plan: Plan, values: Mapping[str, Value], answers: Floats) -> 
             return answers
         given = np.asarray(values[name])
         given = np.vectorize(approximately, [float])(given) if given.dtype == object else given
-        return cleaned(plan.frame.parameter(name), given.astype(float), _is_size(plan, name))
+        return cleaned(plan.frame.parameter(name), given.astype(float), _rounds_down(plan, name))
 
     flags = np.zeros(answers.shape, dtype=bool)
     for part in plan.frame.vacuity if answers.size else ():
@@ -107,8 +100,8 @@ def vacuous_points(plan: Plan, values: Mapping[str, Value], answers: Floats) -> 
     return flags & ~np.isnan(answers)
 
 
-def _is_size(plan: Plan, name: str) -> bool:
-    return plan.frame.parameter(name).size or name in names_in(plan.frame.statement.current("N"))
+def _rounds_down(plan: Plan, name: str) -> bool:
+    return plan.frame.parameter(name).whole and rounds_down(plan.frame.statement, name)
 
 
 def _shape(values: Mapping[str, Value]) -> tuple[int, ...]:
@@ -135,12 +128,12 @@ def _over_grid(
     arrays = {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
     scalars = meet_requirements(plan, {name: values[name] for name in values if name not in arrays})
     parameters = {name: plan.frame.parameter(name) for name in arrays}
-    sizes = {name for name in arrays if _is_size(plan, name)}
+    floored = {name for name in arrays if _rounds_down(plan, name)}
 
     def exactly(row: Sequence[Any]) -> float:
         """One point, as its entries were given. A bad entry is refused; one out of range is NaN."""
         point = {
-            name: _entry(parameter, entry, name in sizes)
+            name: _entry(parameter, entry, name in floored)
             for (name, parameter), entry in zip(parameters.items(), row, strict=True)
         }
         restart_clock()
@@ -169,7 +162,7 @@ def _over_grid(
             waiting = np.arange(len(answers))
             if in_floats:
                 block = {
-                    name: cleaned(parameter, entries.astype(float, copy=False), name in sizes)
+                    name: cleaned(parameter, entries.astype(float, copy=False), name in floored)
                     for (name, parameter), entries in zip(parameters.items(), raw, strict=True)
                 }
                 for method in methods:
@@ -192,7 +185,7 @@ def _settle(
     if not len(waiting):
         return waiting
     places = slice(None) if len(waiting) == len(answers) else waiting
-    columns = {n: column(block[n][places], plan.frame.parameter(n).whole) for n in block}
+    columns = {n: column(block[n][places], plan.frame.parameter(n).domain) for n in block}
     try:
         answers[places], settled = method(plan, formulas, columns)
     except FloatingPointError:
@@ -206,7 +199,7 @@ def _settle(
 
 def _fits_floats(array: NDArray[Any]) -> bool:
     if array.dtype.kind in "iu":
-        return not array.size or bool(array.max() <= EXACT_WHOLE)
+        return not array.size or bool(max(int(array.max()), -int(array.min())) <= EXACT_WHOLE)
     return array.dtype == np.float64
 
 
@@ -216,15 +209,21 @@ def _entry(parameter: Parameter, entry: Any, round_down: bool) -> Scalar | None:
     value = read_value(parameter.name, entry)
     if isinstance(value, np.ndarray) or is_formula(value):
         raise BoundError(f"An array for {parameter.name} must hold only numbers.")
-    if parameter.whole and isinstance(value, Fraction) and value > 0:
+    if (
+        parameter.whole
+        and isinstance(value, Fraction)
+        and (value > 0 or parameter.domain.is_signed)
+    ):
         return math.floor(value) if round_down else math.ceil(value)
     return value
 
 
 def _as_float(answer: Answer) -> float:
     """A whole answer too long for a float rounds to the safe side, in binary and in decimal."""
-    if isinstance(answer.value, float) or answer.value < EXACT_WHOLE:
+    if isinstance(answer.value, float) or abs(answer.value) < EXACT_WHOLE:
         return float(answer.value)
+    if answer.value < 0:
+        return -_as_float(Answer(-answer.value, not answer.at_least))
     nearest = float(min(answer.value, 2**1024 - 2**971))
     return (
         math.nextafter(nearest * (1 + 2**-52), math.inf)

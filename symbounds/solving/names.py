@@ -1,28 +1,19 @@
 """The names that people give values by."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any, TypeAlias
 
 import sympy
 
 from symbounds.errors import BoundError
-from symbounds.model.setting import Risk, Sense
+from symbounds.model.setting import FAILURE_CHANCE, Sense, confidence_for
 from symbounds.model.statement import Statement
-from symbounds.symbols import SPELLINGS
+from symbounds.notation.read import parse
+from symbounds.notation.read.naming import Names
 
 Name: TypeAlias = str | sympy.Symbol
-
-#: Counts that may be too large to write, and so also go by their logarithm.
-LOGGED = {f"log_{name}": name for name in ("H", "A", "growth")}
-
-#: Each pair says one thing in two ways.
-_RIVALS = (
-    ("delta", "confidence"),
-    ("epsilon", "risk"),
-    ("train_loss", "errors"),
-    *((name, logged) for logged, name in LOGGED.items()),
-)
 
 
 def spelled(name: Name) -> str:
@@ -33,11 +24,6 @@ def spelled(name: Name) -> str:
             f'A parameter is named by text or a symbol, as in "N"; got {type(name).__name__}.'
         )
     return name.strip()
-
-
-def canonical(name: Name) -> str:
-    """The library's spelling: N for n and m, epsilon for eps."""
-    return SPELLINGS.get(spelled(name), spelled(name))
 
 
 def merged(*mappings: Mapping[Any, Any] | None) -> dict[str, Any]:
@@ -53,41 +39,55 @@ def merged(*mappings: Mapping[Any, Any] | None) -> dict[str, Any]:
     return result
 
 
+def names_of(statement: Statement) -> Names:
+    """For reading a formula that speaks of a bound's parameters."""
+    is_default = statement.setting.sense is Sense.UNSPECIFIED
+    return Names(statement.scope, statement.names, statement.letters, is_default)
+
+
 def alternatives(statement: Statement) -> list[str]:
     """The names that a bound takes besides its parameters."""
-    own, relation = statement.names, statement.setting.quantity.risk
-    names = [logged for logged, name in LOGGED.items() if name in own]
-    # After a substitution a name may mean something else, and no longer converts.
-    replaced = dict(statement.substitutions).keys()
-    claims, losses = {"epsilon", "risk"}, {"train_loss", "errors"}
-    has_offset = not statement.nested or bool(losses & set(own))
-    if (
-        relation is not Risk.UNRELATED
-        and claims & set(own)
-        and not claims & replaced
-        and has_offset
-    ):
-        names += ["epsilon", "risk"]
-    has_loss = bool(losses & set(own))
-    if (has_loss or relation is Risk.OFFSET) and not losses & replaced:
-        has_size = "N" in own or "N" in replaced
-        names += ["train_loss", "errors"] if has_size else [] if has_loss else ["train_loss"]
-    if "delta" in own:
-        names.append("confidence")
-    return [name for name in names if name not in own]
+    own, replaced, scope = set(statement.names), statement.replaced.keys(), statement.scope
+    offsets, offset = statement.offset_names, scope.quantity.offset
+    # The offset of a total may be given, though the formula does not have it.
+    implied = [offset] if offset and not offsets & {*own, *replaced} else []
+    names: list[str] = []
+    for alias in scope.all_aliases:
+        pair = {alias.name, alias.parameter}
+        if not alias.is_two_way:
+            is_offered = alias.parameter in own
+        elif alias is scope.total:
+            # After a substitution a name may mean something else, and no longer converts.
+            has_offset = not statement.nested or bool(offsets & own)
+            is_offered = bool(pair & own) and not pair & replaced and has_offset
+        else:
+            is_open = bool(pair & {*own, *implied}) and not pair & replaced
+            is_offered = is_open and all(map(statement.has, alias.others))
+        names += pair if is_offered else ()
+    return [name for name in scope.ordered({*names, *implied}) if name not in own]
+
+
+def canonical(statement: Statement, name: Name) -> str:
+    """The bound's name for what was typed: N for n, alpha for α, p_hat for \\hat p."""
+    typed = spelled(name)
+    if typed in statement.names:
+        return typed
+    if not typed.isidentifier():
+        with suppress(BoundError):
+            symbol = parse(typed, names_of(statement)).formula
+            return str(symbol) if symbol is not None and symbol.is_Symbol else typed
+    return statement.scope.spelled(typed)
 
 
 def accepts(statement: Statement, name: Name) -> bool:
-    valid = statement.names + alternatives(statement)
-    return spelled(name) in valid or canonical(name) in valid
+    return canonical(statement, name) in statement.names + alternatives(statement)
 
 
 def resolve(statement: Statement, names: Iterable[Name]) -> list[str]:
-    """Each name in the library's spelling. One that is unknown, or there twice, is refused."""
+    """Each name as the bound spells it. One that is unknown, or there twice, is refused."""
     own, others = statement.names, alternatives(statement)
     resolved: list[str] = []
-    for typed in names:
-        name = spelled(typed) if spelled(typed) in own else canonical(typed)
+    for name in (canonical(statement, typed) for typed in names):
         if name not in own and name not in others:
             raise BoundError(_unknown_name(statement, name, own, others))
         if name in resolved:
@@ -96,10 +96,11 @@ def resolve(statement: Statement, names: Iterable[Name]) -> list[str]:
                 f"{statement.name} has {', '.join(own)}."
             )
         resolved.append(name)
-    for pair in _RIVALS:
-        if set(pair) <= set(resolved) and not set(pair) <= set(own):
+    for alias in statement.scope.all_aliases:
+        pair = {alias.parameter, alias.name}
+        if pair <= set(resolved) and not pair <= set(own):
             raise BoundError(
-                f"{pair[0]} and {pair[1]} name one thing twice; keep one of them. "
+                f"{alias.parameter} and {alias.name} name one thing twice; keep one of them. "
                 f"{statement.name} has {', '.join(own)}."
             )
     return resolved
@@ -108,9 +109,12 @@ def resolve(statement: Statement, names: Iterable[Name]) -> list[str]:
 def _unknown_name(statement: Statement, name: str, own: list[str], others: list[str]) -> str:
     valid = (", ".join(own) or "none") + (f" (also {', '.join(others)})" if others else "")
     sense = statement.setting.sense
-    if name in dict(statement.substitutions):
+    if name in statement.replaced:
         return f"{name} has been substituted in {statement.name}, which now has {valid}."
-    if name in ("delta", "confidence") and sense in (Sense.EXPECTATION, Sense.ALWAYS):
+    if name in (FAILURE_CHANCE.name, confidence_for(FAILURE_CHANCE).name) and sense in (
+        Sense.EXPECTATION,
+        Sense.ALWAYS,
+    ):
         cause = f"{statement.name} holds {sense}, so it has no {name}"
         return f"{cause}; its names are {valid}. {statement.elsewhere}".strip()
     shown = repr(name if len(name) <= 40 else name[:40] + "…")

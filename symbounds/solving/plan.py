@@ -8,8 +8,10 @@ from symbounds.algebra.simplification import simplify
 from symbounds.algebra.workspace import workspace
 from symbounds.expr.function import definedness
 from symbounds.expr.inequality import Inequality
-from symbounds.model.setting import Side
-from symbounds.numeric.lattices import Lattice, Reals, Wholes
+from symbounds.expr.trees import names_in
+from symbounds.model.domain import Domain
+from symbounds.model.parameter import Parameter, Role
+from symbounds.numeric.lattices import Lattice, Reals, Signed, Wholes
 from symbounds.prover.facts import Facts
 from symbounds.prover.monotone import direction
 from symbounds.solving.aliases import Frame
@@ -27,20 +29,60 @@ class Shape:
     provided: tuple[Inequality, ...] = ()
 
 
+def lattice_of(domain: Domain) -> Lattice:
+    if domain.is_signed:
+        return Signed(Wholes(0) if domain.whole else Reals(has_zero=True))
+    if domain.whole:
+        return Wholes(domain.least or 0)
+    return Reals(has_zero=domain.has_zero, below_one=domain.high == 1 and not domain.has_high)
+
+
+def limits_beside_lattice(own: Parameter) -> list[Inequality]:
+    """The limits of a domain that its lattice does not keep to by itself."""
+    domain, lattice = own.domain, lattice_of(own.domain)
+    if not domain.is_signed and (domain.whole or domain.low == 0):
+        domain = domain.ending(None, is_low=True)
+    if isinstance(lattice, Reals) and lattice.below_one:
+        domain = domain.ending(None, is_low=False)
+    return domain.limits(own.symbol)
+
+
 class Plan:
     def __init__(self, frame: Frame) -> None:
         self.frame = frame
         self.unknown = frame.unknown or ""
-        # An answer for delta may pass 1; one for the confidence would then be negative.
-        self.parameter = replace(
-            frame.parameter(self.unknown), below_one=self.unknown == "confidence"
+        own = frame.parameter(self.unknown)
+        #: The unknown, with the domain in which it is looked for.
+        self.parameter = replace(own, domain=self._searched(own))
+
+    def _searched(self, own: Parameter) -> Domain:
+        """An answer is never clipped: a chance may pass 1, and a claim its quantity's range."""
+        frame, domain = self.frame, own.domain
+        if own.role is Role.CHANCE or frame.asks_for_claim:
+            domain = domain.ending(None, is_low=False)
+        if not frame.asks_for_claim or any(own.name in part.names for part in frame.requires):
+            return domain
+        alone, formula = (frame.condition.large, frame.condition.small)[:: frame.weaker]
+        is_explicit = alone.is_Symbol and own.name not in names_in(formula)
+        # An upper bound of 0 says as much as a negative one, where the quantity is positive.
+        may_be_negative = frame.weaker < 0 or (
+            own.is_default and frame.statement.setting.quantity.is_named
         )
+        return domain.ending(None, is_low=True) if is_explicit and may_be_negative else domain
+
+    @property
+    def least(self) -> int:
+        """Where the searches in floats start."""
+        domain = self.parameter.domain
+        return max(domain.least or 0, 0) if domain.whole else 0
+
+    @property
+    def is_below_one(self) -> bool:
+        return isinstance(self.lattice, Reals) and self.lattice.below_one
 
     @cached_property
     def lattice(self) -> Lattice:
-        if self.parameter.whole:
-            return Wholes(self.parameter.least)
-        return Reals(53, self.parameter.may_be_zero, self.parameter.below_one)
+        return lattice_of(self.parameter.domain)
 
     @cached_property
     def domains(self) -> Facts:
@@ -53,7 +95,7 @@ class Plan:
     @cached_property
     def guards(self) -> tuple[Inequality, ...]:
         """Requirements and conditions for a real value. Each is defined where the earlier hold."""
-        kept: list[Inequality] = []
+        kept = limits_beside_lattice(self.parameter) if self.frame.unknown else []
         # A divisor must keep its sign, also between whole values: a pole there breaks a trend.
         domains = replace(self.domains, whole=self.domains.whole - {self.unknown})
         with workspace(domains):
@@ -90,8 +132,8 @@ class Plan:
     def prefers_large(self) -> bool:
         """Which edge is meant where the condition has several."""
         if self.frame.asks_for_claim:
-            return self.frame.statement.setting.side is Side.UPPER
-        return not self.parameter.capacity
+            return self.frame.weaker > 0
+        return not self.parameter.prefers_small
 
     def is_backward(self, at_least: bool) -> bool:
         """The edge is of the bounded quantity, but a weaker claim would break the condition."""

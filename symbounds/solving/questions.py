@@ -8,13 +8,14 @@ import numpy as np
 from symbounds.errors import BoundError
 from symbounds.model.statement import Statement
 from symbounds.solving.aliases import Frame, frame_question
+from symbounds.solving.domains import check_value
 from symbounds.solving.edges import certainly_holds, decide_scalar
 from symbounds.solving.grids import decide_grid
 from symbounds.solving.plan import plan_for
 from symbounds.solving.quick import QuickVerdict, Shortcut, quick_verdict_for, shortcut_for
 from symbounds.solving.refusals import backward
 from symbounds.solving.solution import Solution, solved
-from symbounds.solving.values import Value, check_domain
+from symbounds.solving.values import Value
 
 
 def solve(statement: Statement, unknown: str, values: Mapping[str, Value]) -> Solution:
@@ -40,8 +41,13 @@ def quick_verdict(statement: Statement, given: tuple[str, ...]) -> QuickVerdict 
 
 
 def _remedy(frame: Frame) -> str:
-    if frame.unknown in ("train_loss", "errors") and "epsilon" in frame.condition.names:
-        return "give risk in place of epsilon."
+    total = frame.statement.scope.total
+    if (
+        total
+        and frame.unknown in frame.statement.offset_names
+        and total.parameter in frame.condition.names
+    ):
+        return f"give {total.name} in place of {total.parameter}."
     return f"solve for one of {', '.join(sorted(frame.condition.names))}."
 
 
@@ -54,16 +60,17 @@ def holds(statement: Statement, values: Mapping[str, Value]) -> Any:
         return decide_grid(plan, _checked(frame, values))
     given = dict(zip(frame.given, values.values(), strict=True))
     # A bound that comes out as exactly 0 can be fed back in, though 0 is no target otherwise.
-    claims = ("epsilon", "risk", statement.bounded)
+    total = statement.scope.total
+    claims = (total.parameter, total.name) if total else (statement.bounded,)
     is_zero = 0 in map(given.get, claims)
     reached = is_zero and certainly_holds(frame.condition, given)
     return decide_scalar(plan, _checked(frame, values, claims if reached else ()))
 
 
 def _checked(frame: Frame, values: Mapping[str, Value], exempt: tuple[str, ...] = ()) -> Any:
-    """The values under the library's names. A scalar outside its domain is refused."""
+    """The values under the bound's names. A scalar outside its domain is refused."""
     given = dict(zip(frame.given, values.values(), strict=True))
     for name, value in given.items():
         if not isinstance(value, np.ndarray) and not (name in exempt and value == 0):
-            check_domain(frame.parameter(name), value)
+            check_value(frame.statement, name, value)
     return given

@@ -14,6 +14,7 @@ from flint import arb
 
 from symbounds.algebra.isolation import Isolated
 from symbounds.expr.inequality import Inequality
+from symbounds.model.domain import Domain
 from symbounds.numeric.balls import on_balls
 from symbounds.numeric.error_bounds import EXACT_WHOLE
 from symbounds.numeric.floats import SCALARS, on_floats
@@ -26,6 +27,13 @@ from symbounds.solving.plan import Plan
 _BLUR = arb(1, 2.0**-52)
 
 
+def _plain_part(domain: Domain) -> tuple[bool, bool, float, float]:
+    """Whether a domain is whole and has 0, and two ends strictly between which it is positive."""
+    low = (domain.least or 0) - 0.5 if domain.whole else float(domain.low or 0)
+    high = 1e300 if domain.high is None else float(domain.high)
+    return domain.whole, domain.has_zero, max(low, 1e-300), high
+
+
 class _Check:
     """A question's condition and guards as one program, for plain numbers."""
 
@@ -35,22 +43,19 @@ class _Check:
         sides = [side for part in parts for side in (part.small, part.large)]
         self._check = Program(sides, frame.given, frame.unknown)
         self._guards = [(2 * place, part.strict) for place, part in enumerate(parts)][1:]
-        self._domains = [
-            (p.whole, p.may_be_zero, 1 if p.below_one else 1e300)
-            for p in map(frame.parameter, frame.given)
-        ]
+        self._domains = [_plain_part(frame.parameter(name).domain) for name in frame.given]
         with Precision(64):
             self._fix = on_balls(self._check)
 
     def _plain(self, values: Sequence[Any]) -> list[int | float] | None:
         """The values as Python's numbers, if all are plain and inside their domains."""
         numbers = []
-        for value, (whole, may_be_zero, highest) in zip(values, self._domains, strict=True):
+        for value, (whole, may_be_zero, lowest, highest) in zip(values, self._domains, strict=True):
             if type(value) is not int and type(value) is not float:
                 if not isinstance(value, np.integer | np.float64):
                     return None
                 value = value.item()
-            if not (1e-300 < value < highest or (may_be_zero and value == 0)):
+            if not (lowest < value < highest or (may_be_zero and value == 0)):
                 return None
             if type(value) is float and (whole or not value):
                 if not (value < EXACT_WHOLE and value.is_integer()):
@@ -82,8 +87,8 @@ class Shortcut(_Check):
         super().__init__(plan, *form.provided)
         self._threshold = Program([form.threshold], plan.frame.given)
         self._rising = form.at_least
-        self._least = plan.parameter.least
-        self._ceiling = 1 if plan.parameter.below_one else 1e300
+        self._least = plan.least
+        self._ceiling = 1 if plan.is_below_one else 1e300
         self._solve = self._whole if plan.parameter.whole else self._real
         self._seed = on_floats(self._threshold, SCALARS)
 
@@ -133,7 +138,7 @@ class Shortcut(_Check):
 
 @lru_cache(maxsize=512)
 def shortcut_for(plan: Plan) -> Shortcut | None:
-    if plan.missing or plan.frame.rounds_errors or plan.trusted_form is None:
+    if plan.missing or plan.frame.counted or plan.trusted_form is None:
         return None
     is_backward = plan.is_backward(plan.trusted_form.at_least)
     return None if is_backward else Shortcut(plan, plan.trusted_form)
@@ -141,4 +146,4 @@ def shortcut_for(plan: Plan) -> Shortcut | None:
 
 @lru_cache(maxsize=512)
 def quick_verdict_for(plan: Plan) -> QuickVerdict | None:
-    return None if plan.missing or plan.frame.rounds_errors else QuickVerdict(plan)
+    return None if plan.missing or plan.frame.counted else QuickVerdict(plan)

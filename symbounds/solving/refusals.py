@@ -2,24 +2,31 @@
 
 from collections.abc import Iterable
 
+import sympy
+
 from symbounds.errors import BoundError
 from symbounds.expr.inequality import Inequality
 from symbounds.notation.write.text import text
 from symbounds.numeric.lattices import Lattice, Wholes
 from symbounds.solving.answers import Values
-from symbounds.solving.names import LOGGED
 from symbounds.solving.plan import Plan
 from symbounds.solving.values import shown
-from symbounds.symbols import in_reading_order
 
 
-def _listed(values: Values, names: Iterable[str]) -> str:
-    present = in_reading_order(values.keys() & set(names))
+def _listed(plan: Plan, values: Values, names: Iterable[str]) -> str:
+    present = plan.frame.statement.scope.ordered(values.keys() & set(names))
     return ", ".join(f"{name} = {shown(values[name])}" for name in present)
 
 
-def _at(values: Values) -> str:
-    return f" at {_listed(values, values)}" if values else ""
+def _at(plan: Plan, values: Values) -> str:
+    return f" at {_listed(plan, values, values)}" if values else ""
+
+
+def _logarithm_of(plan: Plan) -> str | None:
+    """The unknown's alias for counts that are too large to write."""
+    aliases = plan.frame.statement.scope.aliases
+    own = (a for a in aliases if a.parameter == plan.unknown and isinstance(a.formula, sympy.log))
+    return next((alias.name for alias in own), None)
 
 
 def guard_text(guard: Inequality) -> str:
@@ -32,7 +39,7 @@ def outside(plan: Plan, guard: Inequality, values: Values) -> BoundError:
     statement = plan.frame.statement
     is_stated = guard in plan.frame.requires
     needs = "requires" if is_stated else "is defined only where"
-    fails = f"fails at {_listed(values, guard.names)}" if guard.names else "is false"
+    fails = f"fails at {_listed(plan, values, guard.names)}" if guard.names else "is false"
     is_own = guard in plan.frame.requires[: len(statement.requires)]
     remedy = (statement.elsewhere if is_own else "") or "Give values that meet it."
     return BoundError(f"{statement.name} {needs} {guard_text(guard)}, which {fails}. {remedy}")
@@ -45,11 +52,11 @@ def unreachable(plan: Plan, values: Values, lattice: Lattice) -> BoundError:
     rising = plan.shape.rising if plan.shape else plan.prefers_large
     size = f" below 1e{lattice.digits}" if isinstance(lattice, Wholes) and rising else ""
     remedy = "loosen the target or change the other values"
-    if f"log_{name}" in LOGGED and size:
-        remedy = f"solve for log_{name}, or {remedy}"
+    if size and (logged := _logarithm_of(plan)):
+        remedy = f"solve for {logged}, or {remedy}"
     return BoundError(
         f"The target is out of reach: no {name}{size}{within} satisfies "
-        f"{plan.frame.statement.name}{_at(values)}; {remedy}."
+        f"{plan.frame.statement.name}{_at(plan, values)}; {remedy}."
     )
 
 
@@ -59,8 +66,8 @@ def endless(plan: Plan, values: Values, lattice: Lattice, at_least: bool) -> Bou
     remedy = f"{name} sets no limit here, so choose it freely"
     if isinstance(lattice, Wholes):
         extent = f"up to 1e{lattice.digits}, the limit on a whole answer"
-        remedy = f"solve for log_{name}" if f"log_{name}" in LOGGED else remedy
-    return BoundError(f"{bound} holds{_at(values)} for every {name}, {extent}; {remedy}.")
+        remedy = f"solve for {logged}" if (logged := _logarithm_of(plan)) else remedy
+    return BoundError(f"{bound} holds{_at(plan, values)} for every {name}, {extent}; {remedy}.")
 
 
 class Unsettled(BoundError):
@@ -79,7 +86,8 @@ def backward(plan: Plan) -> BoundError:
     weaker, sign = ("larger", "<=") if plan.prefers_large else ("smaller", ">=")
     return BoundError(
         f"A {weaker} {name} is the safe side, but breaks {text(plan.frame.condition)}; if that is "
-        f"a guarantee, reverse it or write it as {name} {sign} ..., and if not, rename {name}."
+        f"a guarantee, reverse it or write it as {name} {sign} ..., and if not, parse it with "
+        'reading="condition".'
     )
 
 

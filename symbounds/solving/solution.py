@@ -17,10 +17,11 @@ from symbounds.algebra.asymptotics import Rate, big_o
 from symbounds.algebra.isolation import Isolated
 from symbounds.algebra.relaxation import relax
 from symbounds.algebra.simplification import simplify
+from symbounds.budget import time_limit
 from symbounds.errors import BoundError
 from symbounds.escaping import escape_markdown
 from symbounds.expr.inequality import Inequality, at_most
-from symbounds.model.setting import Side
+from symbounds.model.parameter import Role
 from symbounds.notation.write.glyphs import Notation
 from symbounds.notation.write.latex import latex
 from symbounds.notation.write.numbers import rounded
@@ -110,7 +111,7 @@ class Solution:
         value, name = self.value, self._plan.unknown
         if isinstance(value, np.ndarray):
             return vacuous_points(self._plan, self._values, value)
-        point = {**self._scalars, name: min(value, sys.float_info.max)}
+        point = {**self._scalars, name: max(min(value, sys.float_info.max), -sys.float_info.max)}
         return any(certainly_holds(part, point) for part in self._frame.vacuity)
 
     @property
@@ -118,13 +119,15 @@ class Solution:
         """What else must be known to use the answer, in sentences."""
         if self._answer is None:
             return self._symbolic_notes()
-        notes = self._answer.notes
-        if self._is_scalar and self._plan.parameter.size and self.at_least:
+        notes, is_size = self._answer.notes, self._plan.parameter.role is Role.SIZE
+        if self._is_scalar and is_size and self.at_least:
             notes += self._ending_notes()
-        if self._frame.statement.setting.side is Side.LOWER and self._plan.unknown == "N":
+        statement = self._frame.statement
+        if is_size and not self.at_least and not statement.is_upper_in(statement.bounded):
             notes += ("The lower bound holds up to here: more are necessary, not sufficient.",)
-        return notes
+        return notes + self._reading_notes
 
+    @time_limit()
     def digits(self, count: int = 50) -> mpmath.mpf:
         """The answer to this many digits, rounded to the safe side. A whole one is exact."""
         value, answer = self._number(), self._answer
@@ -142,6 +145,7 @@ class Solution:
         except Undecided:
             raise BoundError("That many digits take too long here; ask for fewer.") from None
 
+    @time_limit()
     def simplify(self) -> "Solution":
         """The same solution, with its closed form as a theorist would write it."""
         form = self._closed_form("simplify")
@@ -150,13 +154,14 @@ class Solution:
         simpler._form = replace(form, threshold=simplify(form.threshold, facts))
         return simpler
 
+    @time_limit()
     def relax(self) -> "Solution":
         """A solution without Lambert W or kl_inverse: a little looser, and still sufficient."""
         plan, special = self._plan, self._closed_form("relax")
         form = plan.closed_form if forms.general_form(plan, self._scalars) else special
         assert form is not None
         threshold = relax(form.threshold, form.at_least, plan.facts.plus(*form.provided))
-        sides = (threshold, plan.parameter.symbol)
+        sides = (threshold, self._frame.parameter(plan.unknown).symbol)
         condition = Inequality(*(sides if form.at_least else sides[::-1]), form.strict)
         if not form.sufficient and not (self._answer and self._answer.notes == ()):
             raise BoundError(
@@ -166,6 +171,7 @@ class Solution:
         requires = (*plan.guards, *form.provided)
         return solved(replace(self._frame, condition=condition, requires=requires), self._values)
 
+    @time_limit()
     def big_o(self) -> Rate:
         """The rate as N and the capacity grow, and epsilon and delta shrink."""
         form, facts = self._closed_form("take the rate of"), self._plan.facts
@@ -173,12 +179,19 @@ class Solution:
             form = self._plan.closed_form  # A number has no rate, so the bound's own is meant.
         else:
             facts = forms.facts_at(self._plan, self._scalars)
-        lower = self._frame.statement.setting.side is Side.LOWER
-        return big_o(form.threshold, facts.plus(*form.provided), self._frame.parameter, lower)
+        statement = self._frame.statement
+        is_lower = not statement.is_upper_in(statement.bounded)
+        return big_o(
+            form.threshold,
+            facts.plus(*form.provided),
+            statement.parameter,
+            is_lower,
+            statement.scope,
+        )
 
     def latex(self, notation: Notation = "default") -> str:
         """The number if there is one, or else the closed form. It has no dollar signs."""
-        name, setting = self._plan.unknown, self._frame.statement.setting
+        name, setting = self._plan.unknown, self._frame.statement.scope
         if self._is_scalar:
             return solved_latex(name, self._sign, self._digits(True), notation, setting=setting)
         form = self._closed_form("print")
@@ -199,7 +212,7 @@ class Solution:
             in_sympy(self._scalars),
             self._digits(True) if self._is_scalar else "",
             notation,
-            setting=self._frame.statement.setting,
+            setting=self._frame.statement.scope,
         )
 
     @cached_property
@@ -215,6 +228,7 @@ class Solution:
         return {name: v for name, v in self._values.items() if not isinstance(v, np.ndarray)}
 
     @cached_property
+    @time_limit()
     def _form(self) -> Isolated | None:
         values = meet_requirements(self._plan, self._scalars)
         return forms.form_at(self._plan, values, self._answer if self._is_scalar else None)
@@ -255,6 +269,18 @@ class Solution:
     def _digits(self, typeset: bool = False) -> str:
         return rounded(self._as_value(), self.at_least, latex=typeset)
 
+    @property
+    def _reading_notes(self) -> tuple[str, ...]:
+        statement = self._frame.statement
+        claim_note = statement.claim_note if self._frame.asks_for_claim else ""
+        return tuple(filter(None, (statement.reading_note, claim_note)))
+
+    @property
+    def _label(self) -> str:
+        """The unknown as it prints in text."""
+        quantity, name = self._frame.statement.setting.quantity, self._plan.unknown
+        return (name == quantity.parameter and quantity.wording.typed) or name
+
     def _ending_notes(self) -> tuple[str, ...]:
         far = {**self._scalars, self._plan.unknown: max(self.value, 2**1000) * 2**1000}
         ending = (guard for guard in self._plan.unknown_guards if not certainly_holds(guard, far))
@@ -272,15 +298,16 @@ class Solution:
     def _symbolic_notes(self, write: Callable[[Inequality], str] = guard_text) -> tuple[str, ...]:
         if self._form is None:
             missing = ", ".join(self._plan.missing)
-            return (f"No closed form was found; give {missing} for a number.",)
+            return (f"No closed form was found; give {missing} for a number.", *self._reading_notes)
         needs = " and ".join(map(write, self._needs()))
         caveat = "This is an edge; the condition may fail again further from it."
-        return (f"Provided {needs}.",) * bool(needs) + (caveat,) * (not self._form.sufficient)
+        notes = (needs and f"Provided {needs}.", "" if self._form.sufficient else caveat)
+        return (*filter(None, notes), *self._reading_notes)
 
     def __repr__(self) -> str:
-        name, answer = self._plan.unknown, self._answer
+        name, answer = self._label, self._answer
         if self._is_scalar:
-            head = f"{name} {self._sign} {self._digits()}" + " (vacuous)" * self.vacuous
+            head = f"{name} {self._sign} {self._digits()}" + (" (vacuous)" if self.vacuous else "")
         elif answer is not None:
             head = f"{name} {self._sign} "
             head += _array_text(answer, self._plan.parameter.whole, head)
@@ -299,9 +326,10 @@ class Solution:
         if (maths := self._repr_latex_()) is None:
             return None
         if self._answer is None:
-            notes = self._symbolic_notes(lambda part: f"${latex(part)}$")
+            scope = self._frame.statement.scope
+            notes = self._symbolic_notes(lambda part: f"${latex(part, setting=scope)}$")
         else:
-            notes = ("Vacuous.",) * self.vacuous + tuple(map(escape_markdown, self.notes))
+            notes = (*(["Vacuous."] if self.vacuous else []), *map(escape_markdown, self.notes))
         return "\n\n".join((maths, *notes))
 
     def __getstate__(self) -> dict[str, Any]:
@@ -341,6 +369,8 @@ class Solution:
 
 def _array_text(answer: Answer, whole: bool, prefix: str) -> str:
     def entry(value: Any) -> str:
-        return rounded(int(value) if whole and value < 2**53 else float(value), answer.at_least)
+        return rounded(
+            int(value) if whole and abs(value) < 2**53 else float(value), answer.at_least
+        )
 
     return np.array2string(answer.value, threshold=20, prefix=prefix, formatter={"all": entry})

@@ -1,8 +1,9 @@
-"""Read values as people give them, and hold them to their domains."""
+"""Read values as people give them."""
 
 import math
 import numbers
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -16,10 +17,11 @@ from symbounds.errors import BoundError
 from symbounds.expr.powers import power
 from symbounds.expr.trees import build
 from symbounds.notation.read import parse, parse_value
+from symbounds.notation.read.formulas import take_apart
+from symbounds.notation.read.limits import Unreadable
+from symbounds.notation.read.naming import Names
 from symbounds.notation.write.numbers import rounded
 from symbounds.notation.write.text import text
-from symbounds.numeric.exact import Exact, Undecided, Undefined
-from symbounds.symbols import Parameter
 
 Scalar: TypeAlias = int | Fraction | sympy.Expr
 Value: TypeAlias = Scalar | NDArray[Any]
@@ -28,7 +30,7 @@ Value: TypeAlias = Scalar | NDArray[Any]
 _LONGEST_SHIFT = 1100
 
 
-def read_value(name: str, value: object) -> Value:
+def read_value(name: str, value: object, names: Names | None = None) -> Value:
     """An exact number, a formula, or an array. A float means its shortest decimal."""
     if isinstance(value, bool | np.bool_):
         raise BoundError(f"{name} is {value}; give a number.")
@@ -41,7 +43,7 @@ def read_value(name: str, value: object) -> Value:
     if isinstance(value, mpmath.mpf):
         return _from_binary(name, value)
     if isinstance(value, str | Decimal | sympy.Basic):
-        return _from_formula(name, value)
+        return _from_formula(name, value, names)
     if hasattr(value, "_as_value"):  # A Solution.
         return read_value(name, value._as_value())
     if hasattr(value, "__array__") or (
@@ -51,6 +53,16 @@ def read_value(name: str, value: object) -> Value:
     raise BoundError(
         f"{name} is a {type(value).__name__}; give a real number, its text, or an array of them."
     )
+
+
+def read_values(values: Mapping[str, object], names: Names) -> dict[str, Value]:
+    """The values of one call, in which a letter means one thing throughout."""
+    formulas = [value for value in values.values() if isinstance(value, str | sympy.Basic)]
+    if len(formulas) > 1:
+        # What cannot be read is refused below, under its parameter's name.
+        with suppress(BoundError, Unreadable):
+            names.meet({name for each in formulas for name in take_apart(each, names).written})
+    return {name: read_value(name, value, names) for name, value in values.items()}
 
 
 def _shortened(number: Fraction) -> Scalar:
@@ -70,10 +82,14 @@ def _from_binary(name: str, value: mpmath.mpf) -> Value:
     return _from_formula(name, (-1) ** negative * int(mantissa) * scale)
 
 
-def _from_formula(name: str, value: str | Decimal | sympy.Basic) -> Scalar:
+def _from_formula(
+    name: str, value: str | Decimal | sympy.Basic, names: Names | None = None
+) -> Scalar:
     try:
         formula = (
-            parse(value).formula if isinstance(value, sympy.Basic) else parse_value(str(value))
+            parse(value, names).formula
+            if isinstance(value, sympy.Basic)
+            else parse_value(str(value), names)
         )
     except BoundError as refusal:
         raise BoundError(f"{name}: {refusal}") from None
@@ -131,20 +147,3 @@ def as_plain(value: Scalar) -> Scalar | float:
 def shown(value: Scalar | float) -> str:
     """A value for a message."""
     return text(value) if isinstance(value, sympy.Expr) else rounded(value, None, 12)
-
-
-def check_domain(parameter: Parameter, value: Scalar) -> None:
-    name = parameter.name
-    try:
-        exact = Exact.of(value)
-        sign = exact.sign()
-        below_one = parameter.below_one and (exact - Exact.of(1)).sign() < 0
-    except (Undefined, Undecided):
-        raise BoundError(f"{name} = {shown(value)} is not a real number; give one.") from None
-    inside = sign > 0 or (sign == 0 and parameter.may_be_zero)
-    if inside and below_one == parameter.below_one and (exact.is_whole or not parameter.whole):
-        return
-    message = f"{name} must be {parameter.domain}, not {shown(value)}."
-    if parameter.below_one and isinstance(value, int | Fraction) and 1 < value < 100:
-        message += f' For a percentage, write "{shown(value)}%".'
-    raise BoundError(message)

@@ -92,4 +92,4 @@ class Errata(ShownAsTable, tuple[Erratum, ...]):
 
 
 def _author(source: Source) -> str:
-    return source.authors[0].split(",")[0]
+    return source.families[0]

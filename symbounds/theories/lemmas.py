@@ -1,10 +1,67 @@
-"""The theorems that a derivation may cite."""
+"""The theorems that a derivation may cite, and how they bear on the settings."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
+from sympy import Abs, Expr, S, sqrt
+
+from symbounds.defaults.parameters import A, B, N, R
+from symbounds.defaults.quantities import ABS_GAP, EXCESS_RISK, GROWTH, RAD, RAD_ABS
+from symbounds.defaults.settings import BATCH_LEARNING
 from symbounds.derivation.lemma import Library
+from symbounds.derivation.theory import Theory
+from symbounds.expr.binders import Expectation
+from symbounds.model.assumption import Assumption
+from symbounds.model.quantity import Wording
+from symbounds.theories.common import terms
+from symbounds.theories.common.assumptions import eta
 from symbounds.theories.common.lemmas import LEMMAS as COMMON
 from symbounds.theories.convex_learning.lemmas import LEMMAS as CONVEX
 from symbounds.theories.finite_classes.lemmas import LEMMAS as FINITE
 from symbounds.theories.rademacher_complexity.lemmas import LEMMAS as RADEMACHER
 from symbounds.theories.vc_theory.lemmas import LEMMAS as VC
 
-lemmas = Library(*COMMON, *FINITE, *VC, *RADEMACHER, *CONVEX)
+lemmas = Library(terms.TERMS, *COMMON, *FINITE, *VC, *RADEMACHER, *CONVEX)
+_STEP_RULES = ("constant_step", "tuned_step")
+
+
+def _subjects(assumptions: Iterable[Assumption]) -> dict[str, Expr]:
+    """Where the loss is Lipschitz, the complexity that is bounded is that of the loss class."""
+    of_loss = any(assumption.key == "lipschitz_loss" for assumption in assumptions)
+    return {
+        "risk": terms.risk,
+        "excess_risk": terms.excess,
+        "test_gap": terms.gap,
+        "test_abs_gap": Abs(terms.gap),
+        **dict.fromkeys(("gap", "hinge_gap", "logistic_gap"), terms.max_gap),
+        "gibbs_gap": terms.gibbs_gap,
+        "growth": terms.growth(N),
+        "rad_abs": Expectation(terms.abs_correlation),
+        "rad": Expectation(terms.loss_correlation if of_loss else terms.correlation),
+    }
+
+
+THEORY = Theory(
+    vocabulary=BATCH_LEARNING,
+    lemmas=lemmas,
+    terms=terms.TERMS,
+    nonnegative=terms.COMPLEXITIES,
+    subjects=_subjects,
+    quantities={
+        "test_abs_gap": replace(ABS_GAP, wording=Wording(ABS_GAP.wording.latex)),
+        **{quantity.key: quantity for quantity in (EXCESS_RISK, GROWTH, RAD, RAD_ABS)},
+    },
+    consequences=(
+        ("zero_one_loss", "unit_loss", {}),
+        ("least_squares", "erm", {}),
+        ("averaged_sgd", "projected_sgd", {}),
+        ("weighted_sgd", "projected_sgd", {}),
+        *((rule, "fixed_step", {}) for rule in _STEP_RULES),
+        ("unit_regression", "l2_linear", {B: S.One, R: S.One}),
+        ("sign_valued", "vectors", {A: terms.growth(N), R: sqrt(N)}),
+    ),
+    of_each_hypothesis="fixed_model",
+    step=eta,
+    step_assumption="fixed_step",
+    step_rules=_STEP_RULES,
+)

@@ -7,7 +7,7 @@ import sympy
 from mpmath import mpf
 from sympy import Rational, exp, log, sqrt
 
-from symbounds.symbols import parameter
+from symbounds.defaults.settings import BATCH_LEARNING
 
 DIGITS = 50
 
@@ -99,10 +99,10 @@ def holds(inequality, point):
 
 def draw(name, rng: random.Random):
     """A value in the parameter's domain, over several orders of magnitude."""
-    known = parameter(name)
+    known = BATCH_LEARNING.parameter(name)
     if known.whole:
         return mpf(round(10 ** rng.uniform(0, {"N": 7, "growth": 9}.get(name, 2))))
-    if known.below_one or name in ("risk", "train_loss"):
+    if known.domain.is_probability or name in ("risk", "train_loss"):
         return mpf(10 ** rng.uniform(-3, -0.01))
     return mpf(10 ** rng.uniform(-2.5, 0.7))
 

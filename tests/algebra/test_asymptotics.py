@@ -8,12 +8,13 @@ from sympy import Min, Rational, binomial, exp, log, sqrt
 
 import symbounds as sb
 from symbounds.algebra.asymptotics import big_o
+from symbounds.defaults.settings import BATCH_LEARNING
 from symbounds.expr.trees import names_in
 from symbounds.prover.facts import Facts
-from symbounds.symbols import D, H, L, N, d, delta, epsilon, gamma, k, mu, parameter, train_loss
+from symbounds.symbols import D, H, L, N, d, delta, epsilon, gamma, k, mu, train_loss
 from tests.algebra.reference import Undefined, random_formula, value
 
-FACTS = Facts.about(map(parameter, ["N", "H", "d", "D", "delta"]))
+FACTS = Facts.about(map(BATCH_LEARNING.parameter, ["N", "H", "d", "D", "delta"]))
 CONFIDENCE = log(1 / delta)
 
 
@@ -62,7 +63,7 @@ def test_textbook_rates(bound, unknown, rate, tilde):
     ],
 )
 def test_typed_rates(formula, rate):
-    assert big_o(formula, FACTS).expr == rate
+    assert big_o(formula, FACTS, BATCH_LEARNING.parameter).expr == rate
 
 
 def test_a_rate_stays_within_constant_factors_of_its_formula():
@@ -72,7 +73,7 @@ def test_a_rate_stays_within_constant_factors_of_its_formula():
         if formula.has(exp) or any(not power.exp.is_number for power in formula.atoms(type(N**2))):
             continue
         try:
-            rate = big_o(formula, FACTS)
+            rate = big_o(formula, FACTS, BATCH_LEARNING.parameter)
         except sb.BoundError:
             continue
         if rate.regime.count("->") > len(names_in(formula)):
@@ -90,7 +91,7 @@ def test_a_rate_stays_within_constant_factors_of_its_formula():
 
 
 def test_a_rate_prints_its_form_and_its_regime():
-    rate = big_o(d * log(2 * N / d) / N, FACTS)
+    rate = big_o(d * log(2 * N / d) / N, FACTS, BATCH_LEARNING.parameter)
     assert (repr(rate), repr(rate.tilde)) == ("O(d*log(N/d)/N)", "Õ(d/N)")
     assert rate.regime == "N -> inf, d -> inf, N/d -> inf"
     assert rate.tilde.latex("mohri") == r"\tilde O\left(\frac{d}{m}\right)"
@@ -111,4 +112,4 @@ def test_a_rate_prints_its_form_and_its_regime():
 )
 def test_the_rest_is_refused(formula, cause):
     with pytest.raises(sb.BoundError, match=cause):
-        big_o(formula, FACTS)
+        big_o(formula, FACTS, BATCH_LEARNING.parameter)

@@ -10,32 +10,19 @@ from sympy import LambertW, Max, Min, Rational, ceiling, exp, floor, log, sqrt
 import symbounds as sb
 from symbounds.algebra.build import with_values
 from symbounds.algebra.isolation import isolate
+from symbounds.defaults.settings import BATCH_LEARNING
 from symbounds.expr.inequality import Inequality, at_least, at_most
 from symbounds.expr.powers import held_power
 from symbounds.functions import binomial_cdf, kl, kl_inverse
 from symbounds.prover.facts import Facts
-from symbounds.symbols import (
-    D,
-    H,
-    L,
-    N,
-    R,
-    c,
-    d,
-    delta,
-    epsilon,
-    growth,
-    parameter,
-    risk,
-    train_loss,
-)
+from symbounds.symbols import D, H, L, N, R, c, d, delta, epsilon, growth, risk, train_loss
 from tests.algebra.reference import DIGITS, Undefined, draw, edge, holds, random_formula, value
 
 x, a, b = sympy.symbols("x a b", positive=True)
 FACTS = Facts(
     (*(at_least(count, 1) for count in (N, d, D, H)), at_most(delta, 1, strict=True)),
     frozenset({"N", "d", "D", "H"}),
-    tuple(map(parameter, sb.symbols.__all__)),
+    tuple(map(BATCH_LEARNING.parameter, sb.symbols.__all__)),
 )
 STEP = mpf(10) ** -12
 

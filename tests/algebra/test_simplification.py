@@ -9,14 +9,15 @@ from sympy import E, Max, Min, Rational, ceiling, exp, log, sqrt
 
 import symbounds as sb
 from symbounds.algebra.simplification import simplify
+from symbounds.defaults.settings import BATCH_LEARNING
 from symbounds.expr.powers import held_power
 from symbounds.expr.trees import names_in
 from symbounds.functions import kl_inverse
 from symbounds.prover.facts import Facts
-from symbounds.symbols import D, H, N, d, delta, epsilon, parameter, train_loss
+from symbounds.symbols import D, H, N, d, delta, epsilon, train_loss
 from tests.algebra.reference import DIGITS, Undefined, draw, random_formula, value
 
-FACTS = Facts.about(map(parameter, ["N", "H", "d", "D", "delta"]))
+FACTS = Facts.about(map(BATCH_LEARNING.parameter, ["N", "H", "d", "D", "delta"]))
 
 
 def points_agreeing(first, second, rng):

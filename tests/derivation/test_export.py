@@ -3,8 +3,11 @@
 import pytest
 
 import symbounds as sb
-from symbounds.derivation.display import TermTypesetter, show
+from symbounds.defaults.settings import BATCH_LEARNING
 from symbounds.derivation.lemma import strict
+from symbounds.derivation.terms import typesetter
+from symbounds.notation.write.text import show
+from symbounds.theories.lemmas import THEORY
 from tests.derivation.scripts import NAMES, trace
 from tests.tex import compile_document, needs_tex
 
@@ -65,7 +68,7 @@ def test_proofs_fit_a_plain_article(tmp_path):
     own.step("<=", "my_cover(u) + 1", "a long reason that goes on and on, " * 6)
     proofs = [own, sb.Derivation("x"), *(trace(name)[0] for name in NAMES)]
     body = "\\sloppy\n" + "\n\n".join(proof.latex("mohri") for proof in proofs)
-    write = TermTypesetter()
+    write = typesetter("default", BATCH_LEARNING, THEORY.terms)
     for lemma in sb.lemmas.values():
         body += "".join(rf"\[{write(form.right.xreplace({strict: 1}))}\]" for form in lemma.forms)
     log = compile_document(body, tmp_path).with_suffix(".log").read_text(errors="replace")

@@ -16,7 +16,7 @@ from sympy.core.function import AppliedUndef
 import symbounds as sb
 from symbounds.derivation.lemma import VARIABLES
 from symbounds.expr import binders
-from symbounds.theories.common.premises import PREMISES
+from symbounds.theories.common.assumptions import ASSUMPTIONS
 from symbounds.theories.common.terms import TERMS
 
 N = 3
@@ -255,11 +255,10 @@ def test_the_moment_bound_holds_below_the_published_range(n):
     assert binom.pmf(counts, n, counts / n).sum() <= 2 * math.sqrt(n)
 
 
-def test_premises_use_the_catalogues_keys_and_parameters():
-    stated = {a.key: a for bound in sb.bounds.values() for a in bound.setting.assumptions}
-    assert PREMISES.keys() - stated.keys() == {"erm", "projected_sgd", "fixed_step"}
-    for key in PREMISES.keys() & stated.keys():
-        assert set(PREMISES[key].formulas) <= set(stated[key].formulas), key
+def test_an_assumption_of_a_lemma_has_the_words_of_the_catalogue():
+    stated = {a for bound in sb.bounds.values() for a in bound.setting.assumptions}
+    only_in_lemmas = {key for key, shared in ASSUMPTIONS.items() if shared not in stated}
+    assert only_in_lemmas == {"erm", "projected_sgd", "fixed_step"}
 
 
 def test_the_manual_names_every_lemma_and_term():

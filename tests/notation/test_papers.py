@@ -7,8 +7,8 @@ import pytest
 import sympy
 
 import symbounds as sb
+from symbounds.defaults.notations import NOTATIONS
 from symbounds.expr.inequality import at_least
-from symbounds.notation.write.notations import NOTATIONS
 from symbounds.notation.write.papers import solved_latex, typeset, worked
 from symbounds.notation.write.text import text
 from symbounds.symbols import D, N, delta, epsilon, errors, risk

@@ -10,6 +10,7 @@ from flint import arb
 from sympy import LambertW, Max, Min, binomial, ceiling, exp, floor, log, sqrt
 
 from symbounds.functions import binomial_cdf, binomial_sum, kl, kl_inverse
+from symbounds.model.domain import Domain
 from symbounds.numeric.error_bounds import on_inexact
 from symbounds.numeric.exact import Undefined
 from symbounds.numeric.intervals import Interval, range_of
@@ -95,7 +96,12 @@ def test_float_error_bounds_cover_the_true_error(formula):
     columns = columns_for(formula, np.random.default_rng(3))
     fix = on_inexact(compiled((formula,), tuple(columns)))
     with np.errstate(all="ignore"):
-        result = fix(*(column(values, name in "nk") for name, values in columns.items()))()[0]
+        result = fix(
+            *(
+                column(values, Domain(has_low=True, whole=name in "nk"))
+                for name, values in columns.items()
+            )
+        )()[0]
         spread = np.broadcast_to(result.spread, result.value.shape)
     claimed = np.flatnonzero(np.isfinite(spread) & (abs(result.value) > 1e-290))
     assert len(claimed) > 40

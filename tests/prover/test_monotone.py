@@ -3,16 +3,17 @@ import pytest
 from sympy import Abs, Max, Min, Rational, Symbol, binomial, ceiling, exp, floor, log, sqrt
 
 import symbounds as sb
+from symbounds.defaults.settings import BATCH_LEARNING
 from symbounds.expr.inequality import at_least, at_most
 from symbounds.functions import binomial_cdf, binomial_sum, kl, kl_inverse
 from symbounds.numeric.floats import as_function
 from symbounds.prover.facts import Facts
 from symbounds.prover.monotone import direction
-from symbounds.symbols import N, d, delta, k, parameter
+from symbounds.symbols import N, d, delta, k
 
 x, y = Symbol("x", real=True), Symbol("y", real=True)
 NONE = Facts()
-COUNTS = Facts.about(map(parameter, ["N", "d", "k", "delta"]))
+COUNTS = Facts.about(map(BATCH_LEARNING.parameter, ["N", "d", "k", "delta"]))
 
 
 @pytest.mark.parametrize(

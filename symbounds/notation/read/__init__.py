@@ -1,6 +1,6 @@
 """Formulas in: Python-style text, hand-style text, LaTeX and SymPy objects.
 
-Text passes through glyphs, tokens, syntax (the grammar), ambiguity and text (the SymPy tree).
+Text passes through glyphs, clauses, tokens, syntax (the grammar), ambiguity and text (the tree).
 """
 
 from symbounds.notation.read.formulas import parse, parse_value

@@ -10,7 +10,6 @@ from symbounds.notation.read import vocabulary as known
 from symbounds.notation.read.glyphs import is_latex
 from symbounds.notation.read.limits import MAX_NESTING, TOO_DEEP, Unreadable
 from symbounds.notation.read.syntax import Node, first_token, kind_of, parts_of, start_of
-from symbounds.symbols import PARAMETERS
 
 _NESTING = ("unary", "power", "prefixed", "group", "fenced", "stack", "root")
 #: Names that are functions by custom, whatever follows in the brackets.
@@ -20,30 +19,31 @@ _FUNCTION_NAMES = frozenset(
 )  # fmt: skip
 #: Letters that are growth functions or covering numbers by custom, when they carry an index.
 _INDEXED_FUNCTION = re.compile(r"(?:m|N|S|tau)_[HFGC]")
-_LETTER = f"[{''.join(sorted(known.LETTERS))}]"
-_RUN_TOGETHER = re.compile(
-    rf"(?:log|ln|sqrt|exp)(?:[0-9]+|[0-9]*(?:{_LETTER}|delta|epsilon))"
-    rf"|{_LETTER}{{1,2}}(?:epsilon|eps|delta)"
-)
+_RUN_TOGETHER = r"(?:log|ln|sqrt|exp)(?:[0-9]+|[0-9]*(?:[LETTERS]|delta|epsilon))"
+_RUN_TOGETHER += r"|[LETTERS]{1,2}(?:epsilon|eps|delta)"
+_ENTROPY, _GAMMA_FUNCTION = "H(", "gamma("
 _ROOM = (r"\,", r"\;", r"\:", "\\", "~", "quad")
 
 
-def clarify(tree: Tree[Token], tokens: list[Token], text: str) -> Node:
+def clarify(tree: Tree[Token], tokens: list[Token], text: str, lexicon: known.Lexicon) -> Node:
     """The tree with each bracketless argument at its full reach, as in log 2N and log 1/delta."""
-    return _Clarifier(tokens, text).visit(tree, 0)
+    return _Clarifier(tokens, text, lexicon).visit(tree, 0)
 
 
-def refuse_run_together(tokens: list[Token], context: Collection[str]) -> None:
+def refuse_run_together(
+    tokens: list[Token], context: Collection[str], lexicon: known.Lexicon
+) -> None:
     """In plain text, ``RL`` and ``logN`` would pass for new names."""
     names = [token for token in tokens if token.type == "NAME"]
-    letters = known.LETTERS.union(names, context)
+    letters = lexicon.letters.union(names, context)
+    pattern = _RUN_TOGETHER.replace("LETTERS", "".join(sorted(lexicon.letters)))
     for name in names:
-        if name in known.WORDS or name in context or len(name) == 1:
+        if name in lexicon.words or name in context or len(name) == 1:
             continue
         if len(set(name)) == len(name) <= 3 and letters.issuperset(name):
             reason = f"{name} may be a name or a product; write {'*'.join(name)}, or rename it"
             raise Unreadable(reason, start_of(name))
-        if _RUN_TOGETHER.fullmatch(name):
+        if re.fullmatch(pattern, name):
             reason = f"{name} may be a name or a formula; add the brackets or the *, or rename it"
             raise Unreadable(reason, start_of(name))
 
@@ -100,10 +100,10 @@ def _unclear_reach(prefixed: Node) -> Unreadable:
 
 
 class _Clarifier:
-    def __init__(self, tokens: list[Token], text: str) -> None:
-        self.text, self.latex = text, is_latex(text)
+    def __init__(self, tokens: list[Token], text: str, lexicon: known.Lexicon) -> None:
+        self.text, self.latex, self.words = text, is_latex(text), lexicon.words
         #: A name that stands anywhere without a bracket after it is no function.
-        self.numbers = {*PARAMETERS, *known.LETTERS} | {
+        self.numbers = lexicon.numbers | {
             name
             for name, after in pairwise([*tokens, tokens[0]])
             if after not in ("(", "[") and after.type not in ("SCRIPT", "POWER")
@@ -142,7 +142,7 @@ class _Clarifier:
         self._refuse_braces(base)
         if kind_of(operator) == "SCRIPT" and _brackets(exponent, "NAME"):
             raise Unreadable(
-                "This may be an index or a power; drop its brackets", start_of(exponent)
+                "This may be an index or a power; drop its brackets", start_of(exponent), True
             )
         if self.latex and kind_of(base) == "call" and _function(base) == "log":
             bracket, inside, *_ = parts_of(parts_of(base)[1])
@@ -213,7 +213,9 @@ class _Clarifier:
             _brackets(right, "NAME")
             or (first_token(right) in ("(", "[") and self._is_function(left))
         ):
-            raise Unreadable("This may be a factor or an argument; write *, or use one name", at)
+            raise Unreadable(
+                "This may be a factor or an argument; write *, or use one name", at, True
+            )
         if kind_of(left) == "NUMBER" and kind_of(right) == "stack":
             command, *parts = parts_of(right)
             if command == "frac" and all(kind_of(part) == "NUMBER" for part in parts):
@@ -241,7 +243,7 @@ class _Clarifier:
 
     def _after_name(self, name: Token, right: Node) -> None:
         base = _base(right)
-        words = [node for node in (name, base) if _is_long_word(node) and node not in known.WORDS]
+        words = [node for node in (name, base) if _is_long_word(node) and node not in self.words]
         if len(words) == 2:
             raise Unreadable("These words look like prose; write * between names", start_of(name))
         if kind_of(base) != "group" or first_token(base) == "":
@@ -251,19 +253,20 @@ class _Clarifier:
         needed = kind_of(inside[0]) == "sum" or base is not right
         is_word = _is_long_word(name) and not self._apart(right) and name not in self.numbers
         # H(k/N) is an entropy, while H(1 - epsilon)^N is a product.
-        is_entropy = name == "H" and not needed
+        is_entropy = f"{name}(" == _ENTROPY and not needed
         if (
             len(inside) > 1
             or is_word
             or is_entropy
             or self._is_function(name)
-            or self.text.startswith("gamma(", start_of(name))
+            or self.text.startswith(_GAMMA_FUNCTION, start_of(name))
             or (not needed and kind_of(inside[0]) in ("NAME", "NUMBER", "run"))
         ):
             raise Unreadable(
                 f"{name[:30]} is no known function; write * for a product, a name for its value, "
                 f"or one of {known.FUNCTION_LIST}",
                 start_of(name),
+                is_term=True,
             )
 
     def _quotient(self, parts: list[Node]) -> list[Node]:

@@ -6,11 +6,12 @@ from fractions import Fraction
 import sympy
 from sympy import S
 
+from symbounds.budget import Exhausted, spend
 from symbounds.errors import BoundError
-from symbounds.expr.function import conditions_of, is_lenient
+from symbounds.expr.function import conditions_of, find_record, is_lenient
 from symbounds.expr.inequality import Inequality, at_least
-from symbounds.expr.products import fast_power, is_plainly_positive, product
-from symbounds.expr.trees import build
+from symbounds.expr.products import fast_power, has_long_polynomial, is_plainly_positive, product
+from symbounds.expr.trees import Constructor, build
 from symbounds.notation.read.limits import MAX_DIGITS, TOO_MANY_DIGITS
 from symbounds.notation.read.parsed import Parsed
 
@@ -63,6 +64,12 @@ class Arithmetic:
         self._guard(head, *arguments)
         if head is sympy.Pow and arguments[0] is S.Exp1:
             return self.apply(sympy.exp, arguments[1])
+        spend(sum(map(_size, arguments)))
+        if any(map(has_long_polynomial, arguments)):
+            # Asked for its sign, SymPy would look for the roots.
+            if head is sympy.Abs:
+                raise Exhausted
+            return head(*arguments, evaluate=False)
         if head is sympy.Pow:
             return checked(fast_power(*arguments))
         if _stays_as_it_is(head, arguments):
@@ -101,14 +108,26 @@ class Arithmetic:
                     return S(sign * found[0])
         return self.divide(natural, self.apply(sympy.log, base))
 
-    def lambert(self, argument: sympy.Expr, branch: sympy.Expr = S.Zero) -> sympy.Expr:
-        if branch not in (0, -1):
-            raise BoundError("LambertW is real only on the branches 0 and -1; choose one of them")
-        return self.apply(sympy.LambertW, argument, *([branch] if branch else []))
+    def call(self, head: Constructor, *arguments: sympy.Expr) -> sympy.Expr:
+        """A function by its record. An argument that is named by a number picks a branch."""
+        record = find_record(head, len(arguments))
+        assert record
+        if (last := record.arguments[-1]).lstrip("-").isdigit() and arguments[-1] != int(last):
+            if arguments[-1] == 0:
+                return self.apply(head, *arguments[:-1])
+            raise BoundError(
+                f"{record.name} is real only on the branches 0 and {last}; choose one of them"
+            )
+        return self.apply(record.head, *arguments)
 
     def hyperbolic(self, argument: sympy.Expr, sign: int) -> sympy.Expr:
         """cosh for +1 and sinh for -1, through exp, which every engine knows."""
         return (self.apply(sympy.exp, argument) + sign * self.apply(sympy.exp, -argument)) / 2
+
+
+def _size(expr: sympy.Expr) -> int:
+    """The work that a part may cost an operation."""
+    return 1 + sum(map(_size, expr.args))
 
 
 def _exact(

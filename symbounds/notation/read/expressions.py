@@ -1,43 +1,48 @@
 """A user's SymPy objects, rebuilt on the library's symbols with exact numbers."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 import mpmath
 import sympy
 from sympy import S
+from sympy.core.function import AppliedUndef
 
 from symbounds.errors import BoundError
-from symbounds.expr.inequality import Inequality
+from symbounds.escaping import spell_greek
+from symbounds.expr.binders import Operator, Probability
+from symbounds.expr.function import find_record
+from symbounds.expr.inequality import Inequality, at_least
 from symbounds.expr.powers import held_power
-from symbounds.functions import binomial_cdf, binomial_sum, kl, kl_inverse
-from symbounds.functions.factorials import held_binomial
+from symbounds.expr.trees import Constructor
 from symbounds.notation.read.arithmetic import Arithmetic, checked, decimal
 from symbounds.notation.read.limits import MAX_NESTING, TOO_DEEP, limited_work
-from symbounds.notation.read.naming import SymbolMaker, meanings
+from symbounds.notation.read.naming import Trait
 from symbounds.notation.read.parsed import Parsed
 from symbounds.notation.read.vocabulary import FUNCTION_LIST
 
-_HEADS = {
-    head: head
-    for head in (
-        sympy.Pow, sympy.exp, sympy.Abs, sympy.Min, sympy.Max, sympy.floor, sympy.ceiling,
-        sympy.binomial, kl, kl_inverse, binomial_sum, binomial_cdf,
-    )
-} | {held_power: sympy.Pow, held_binomial: sympy.binomial}  # fmt: skip
 
+class TreeFormula:
+    """A SymPy object, as ``TextFormula`` has a text."""
 
-def read_expression(source: object, symbol: SymbolMaker, context: Collection[str]) -> Parsed:
-    sides, relations = _sides(source)
-    with limited_work():
-        names = {_name(found) for side in sides for found in side.atoms(sympy.Symbol)}
-        builder = _Rebuilder(meanings(names, symbol, context))
+    def __init__(self, source: object) -> None:
+        self.source, self.clauses = source, [_sides(source)]
+        with limited_work():
+            symbols = {symbol for side in self.clauses[0][0] for symbol in side.atoms(sympy.Symbol)}
+        self.written = {name: name for name in map(_name, symbols)}
+        self.traits: list[tuple[str, Trait]] = []
+
+    def build(
+        self, clause: int, meanings: Mapping[str, sympy.Expr], calls: Mapping[str, Constructor]
+    ) -> Parsed:
+        (sides, relations), builder = self.clauses[clause], _Rebuilder(meanings, calls)
         try:
             rebuilt = tuple(builder.value(side, 0) for side in sides)
         except BoundError as error:
             raise BoundError(str(error).rstrip(".") + ".") from None
-    return builder.parsed(rebuilt, relations)
+        return builder.parsed(rebuilt, relations)
 
 
 def _name(symbol: sympy.Symbol) -> str:
@@ -48,7 +53,7 @@ def _name(symbol: sympy.Symbol) -> str:
             f"The symbol {symbol.name[:30]!r} cannot be given a value by name; "
             "call it by letters, digits and underscores."
         )
-    return name
+    return spell_greek(name)
 
 
 def _sides(source: object) -> tuple[tuple[sympy.Expr, ...], tuple[str, ...]]:
@@ -85,9 +90,9 @@ def shortest_decimal(number: sympy.Float) -> sympy.Expr:
 
 
 class _Rebuilder(Arithmetic):
-    def __init__(self, names: Mapping[str, sympy.Expr]) -> None:
+    def __init__(self, names: Mapping[str, sympy.Expr], calls: Mapping[str, Constructor]) -> None:
         super().__init__()
-        self.names = names
+        self.names, self.calls = names, calls
 
     def value(self, node: sympy.Basic, depth: int) -> sympy.Expr:
         # A level of brackets is up to four levels of a tree: a function, a sum, a product, a power.
@@ -101,18 +106,35 @@ class _Rebuilder(Arithmetic):
             return checked(node)
         if node.is_Atom:
             raise BoundError(f"{type(node).__name__} is no finite real number; take it out")
-        own = {sympy.log: self.log, sympy.LambertW: self.lambert}
         hyperbolic = {sympy.cosh: 1, sympy.sinh: -1, sympy.tanh: -1}
-        if node.func not in (*_HEADS, *own, *hyperbolic, sympy.Add, sympy.Mul):
-            raise BoundError(
-                f"{node.func.__name__} is no function that symbounds knows; it has {FUNCTION_LIST}"
-            )
+        head = sympy.Pow if isinstance(node, held_power) else node.func
+        word = node.word if isinstance(node, Operator) else head.__name__
+        is_term = isinstance(node, Operator | AppliedUndef) and word in self.calls
+        is_known = head in (*hyperbolic, sympy.log, sympy.Add, sympy.Mul)
+        if not (is_term or is_known or find_record(head, len(node.args))):
+            raise BoundError(f"{word} is no function that symbounds knows; it has {FUNCTION_LIST}")
+        if is_term:
+            return self.calls[word](*(self._argument(part, depth + 1) for part in _parts(node)))
         arguments = [self.value(argument, depth + 1) for argument in node.args]
-        if node.func in own:
-            return own[node.func](*arguments)
-        if node.func in hyperbolic:
-            value = self.hyperbolic(arguments[0], hyperbolic[node.func])
-            return value / self.hyperbolic(arguments[0], 1) if node.func is sympy.tanh else value
+        if head in hyperbolic:
+            value = self.hyperbolic(arguments[0], hyperbolic[head])
+            return value / self.hyperbolic(arguments[0], 1) if head is sympy.tanh else value
         if node.is_Add or node.is_Mul:
-            return checked(node.func(*arguments))
-        return self.apply(_HEADS[node.func], *arguments)
+            return checked(head(*arguments))
+        return self.log(*arguments) if head is sympy.log else self.call(head, *arguments)
+
+    def _argument(self, node: sympy.Basic | Inequality, depth: int) -> sympy.Expr | Inequality:
+        """Of an operator, which may take an inequality."""
+        if isinstance(node, sympy.Rel) and node.rel_op[0] in "<>":
+            node = Inequality.of(node)
+        if isinstance(node, Inequality):
+            small, large = self.value(node.small, depth), self.value(node.large, depth)
+            return replace(node, small=small, large=large)
+        return self.value(node, depth)
+
+
+def _parts(term: sympy.Expr) -> tuple[sympy.Basic | Inequality, ...]:
+    """The arguments of a term, as text gives them."""
+    if isinstance(term, Probability):
+        return (at_least(term.args[0], term.args[1], term.args[2] == 1),)
+    return tuple(term.args[:1] if isinstance(term, Operator) else term.args)

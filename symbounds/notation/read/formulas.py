@@ -1,21 +1,48 @@
 """Read a formula or a value, from text or from SymPy."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Protocol
 
 import sympy
 
+from symbounds.defaults.settings import FORMULAS
 from symbounds.errors import BoundError
-from symbounds.notation.read.expressions import read_expression
-from symbounds.notation.read.limits import MAX_LENGTH
-from symbounds.notation.read.naming import SymbolMaker, library_symbol
-from symbounds.notation.read.parsed import EXPECTED, SUPREMUM, Parsed
+from symbounds.expr.binders import EXPECTED, SUPREMUM
+from symbounds.expr.trees import Constructor
+from symbounds.notation.read.expressions import TreeFormula
+from symbounds.notation.read.limits import MAX_LENGTH, limited_work, marking
+from symbounds.notation.read.naming import Names, Trait
+from symbounds.notation.read.parsed import Parsed
+
+_MOST_ASSUMPTIONS = 100
 
 
-def read(source: object, symbol: SymbolMaker, context: Collection[str]) -> Parsed:
-    """As ``parse``, but with the quantities that only a guarantee can speak of left in."""
+class Formula(Protocol):
+    """A text or a SymPy object that has been taken apart."""
+
+    @property
+    def source(self) -> object: ...
+
+    @property
+    def clauses(self) -> Sequence[object]: ...
+
+    #: Its names, with the glyphs in which each was written; and the domains that it states.
+    written: dict[str, str]
+    traits: list[tuple[str, Trait]]
+
+    def build(
+        self, clause: int, meanings: Mapping[str, sympy.Expr], calls: Mapping[str, Constructor]
+    ) -> Parsed: ...
+
+
+def take_apart(
+    source: object, names: Names, is_assumption: bool = False, left: str = ""
+) -> Formula:
+    """It raises Unreadable, for the caller to mark."""
     if not isinstance(source, str):
-        return read_expression(source, symbol, context)
+        return TreeFormula(source)
     if len(source) > MAX_LENGTH:
         raise BoundError(
             f"The formula has {len(source)} characters, past the limit of {MAX_LENGTH}; "
@@ -24,9 +51,92 @@ def read(source: object, symbol: SymbolMaker, context: Collection[str]) -> Parse
     if not source.strip():
         raise BoundError("The formula is empty; give one, such as sqrt(log(1/delta)/(2*N)).")
     # Lark loads with the first text.
-    from symbounds.notation.read.text import read_text
+    from symbounds.notation.read.text import TextFormula
 
-    return read_text(source, symbol, context)
+    return TextFormula(source, names, is_assumption, left)
+
+
+def settle_names(names: Names, formulas: Sequence[Formula], assumptions: Sequence[Formula]) -> None:
+    """Resolve all their names at once, and give each the domain that they state."""
+    every = (*formulas, *assumptions)
+    names.meet({name for formula in every for name in formula.written})
+    for formula in every:
+        for typed, trait in formula.traits:
+            name = names.name_of(typed, formula.written)
+            if type(names.meaning(name)) is not sympy.Symbol:
+                raise BoundError(f"{name} has a meaning of its own; give a domain to another name.")
+            names.state(name, trait)
+    for formula in every:
+        for clause in range(0 if formula in assumptions else 1, len(formula.clauses)):
+            # The names have no signs yet, so that SymPy settles no limit by them.
+            with marking(formula.source):
+                links = _clause(formula, clause, names, as_reals=True).links
+            for link in links:
+                for name, number in ((link.large, link.small), (link.small, link.large)):
+                    if type(name) is sympy.Symbol and number.is_number:
+                        names.limit(name.name, number, name is link.large, link.strict)
+
+
+def _clause(formula: Formula, clause: int, names: Names, as_reals: bool = False) -> Parsed:
+    meanings = {n: names.meaning(names.name_of(n, formula.written)) for n in formula.written}
+    if as_reals:
+        plain = {n: meaning for n, meaning in meanings.items() if type(meaning) is sympy.Symbol}
+        meanings |= {n: sympy.Symbol(symbol.name, real=True) for n, symbol in plain.items()}
+    with limited_work():
+        return formula.build(clause, meanings, names.calls)
+
+
+def put_together(formula: Formula, names: Names) -> Parsed:
+    """The first clause, with the others as its provisos. It raises Unreadable."""
+    first, *rest = (_clause(formula, place, names) for place in range(len(formula.clauses)))
+    for clause in rest:
+        if not clause.relations:
+            raise BoundError(
+                'A requirement is an inequality, such as N >= d, or a domain, such as "T whole"; '
+                "take out other prose."
+            )
+    return replace(first, provisos=tuple(rest))
+
+
+def read_all(
+    names: Names, sources: Sequence[object], assuming: Sequence[object] = ()
+) -> tuple[list[Parsed], list[Parsed]]:
+    """Formulas and assumptions, with one meaning for each name. Assumptions come by clauses."""
+    taken: tuple[list[Formula], list[Formula]] = ([], [])
+    for is_assumption, group in enumerate((sources, assuming)):
+        for source in group:
+            with marking(source):
+                taken[is_assumption].append(take_apart(source, names, bool(is_assumption)))
+    settle_names(names, *taken)
+    found: tuple[list[Parsed], list[Parsed]] = ([], [])
+    for formulas, results in zip(taken, found, strict=True):
+        for formula in (formula for formula in formulas if formula.clauses):
+            with marking(formula.source):
+                results.append(put_together(formula, names))
+    assumed = [clause for parsed in found[1] for clause in (parsed, *parsed.provisos)]
+    for parsed in (*found[0], *(part for whole in found[0] for part in whole.provisos), *assumed):
+        refuse_quantities(*parsed.sides)
+    return found[0], assumed
+
+
+def assumption_list(assuming: object) -> list[object]:
+    """One assumption or several, as a list."""
+    if isinstance(assuming, sympy.And):
+        return list(assuming.args)
+    if isinstance(assuming, str) or not isinstance(assuming, Iterable):
+        # SymPy turns x > 0 into True for a positive symbol, whose sign counts in any case.
+        return [] if assuming is None or assuming is sympy.true else [assuming]
+    found: list[object] = []
+    for count, item in enumerate(assuming):
+        if count == _MOST_ASSUMPTIONS:
+            raise BoundError(f"The limit is {count} assumptions; give those that matter.")
+        found += assumption_list(item)
+    return found
+
+
+def is_quantity(node: sympy.Basic) -> bool:
+    """Whether only a guarantee can speak of it. A space keeps such a name apart from a user's."""
+    return node.func in (SUPREMUM, EXPECTED) or bool(node.is_Symbol and " " in node.name)
 
 
 def refuse_quantities(*expressions: sympy.Expr) -> None:
@@ -34,33 +144,27 @@ def refuse_quantities(*expressions: sympy.Expr) -> None:
     while pending:
         node = pending.pop()
         pending += node.args
-        if node.func in (SUPREMUM, EXPECTED) or (node.is_Symbol and " " in node.name):
+        if is_quantity(node):
             what = f"The {node.name}" if node.is_Symbol else "A supremum or an expectation"
             raise BoundError(
-                f"{what} is read only as what a guarantee bounds, alone on its side; "
+                f"{what} is read only as what a guarantee bounds, alone on the left; "
                 "anywhere else, write a name in its place."
             )
 
 
-def parse(
-    source: object, *, symbol: SymbolMaker = library_symbol, context: Collection[str] = ()
-) -> Parsed:
+def parse(source: object, names: Names | None = None) -> Parsed:
     """Read an expression, or a chain of relations.
-
-    ``symbol`` makes the symbol for a name. The names in ``context`` are in use already, so they
-    are taken as they stand: an ``m`` among them is not the sample size.
 
     >>> parse("2N ≥ d ln|H|").links[0].relation
     2*N >= d*log(H)
     """
-    parsed = read(source, symbol, context)
-    if len(parsed.clauses) > 1:
+    [parsed], _ = read_all(names or Names(FORMULAS), [source])
+    if parsed.provisos:
         raise BoundError('"if" and "and" join several formulas; give each on its own.')
-    refuse_quantities(*parsed.sides)
     return parsed
 
 
-def parse_value(text: str) -> sympy.Expr:
+def parse_value(text: str, names: Names | None = None) -> sympy.Expr:
     """Read the value of a parameter: an exact number, or an expression in other names.
 
     >>> parse_value("5%"), parse_value("3**D"), parse_value("2^-5000")
@@ -78,7 +182,7 @@ def parse_value(text: str) -> sympy.Expr:
         )
     if re.search(r"[0-9] ?x ?[0-9]", text):
         raise BoundError("An x between digits may be a name or a times sign; write 2e5 or 2*10**5.")
-    value = parse(text).formula
+    value = parse(text, names).formula
     if value is None:
         raise BoundError("A value is a number or an expression; take out the relation.")
     return value

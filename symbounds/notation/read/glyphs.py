@@ -68,13 +68,13 @@ def flat(glyphs: list[Glyph]) -> str:
     return "".join(glyph.text for glyph in glyphs)
 
 
-def scan(text: str) -> list[Glyph]:
+def scan(text: str, lexicon: known.Lexicon) -> list[Glyph]:
     if escaped := _ESCAPED.search(text):
         raise Unreadable(
             'Python took a backslash here for an escape; write LaTeX as a raw string, r"..."',
             escaped.start(),
         )
-    return _Scanner(text).row()
+    return _Scanner(text, lexicon).row()
 
 
 def _font(char: str) -> str:
@@ -104,8 +104,8 @@ def _letter(char: str) -> str | None:
 
 
 class _Scanner:
-    def __init__(self, text: str) -> None:
-        self.latex = is_latex(text)
+    def __init__(self, text: str, lexicon: known.Lexicon) -> None:
+        self.latex, self.lexicon = is_latex(text), lexicon
         self.text = text if text.isascii() else "".join(map(_plain, text))
         self.at, self.end = 0, len(text)
         while opening := _OPENING.match(self.text, self.at):
@@ -160,22 +160,29 @@ class _Scanner:
         name = _NAME.match(self.text, at, self.end)
         assert name is not None
         word = name[0].replace("\\", "")
-        if self.words and self.latex and "\\" not in name[0] and word not in known.WORDS:
+        if self.words and self.latex and "\\" not in name[0] and word not in self.lexicon.words:
             word = word.partition("_")[0]
             self.at = at + len(word)
             return [Glyph(Kind.WORD, word, at)]
-        if self.words or word in known.WORDS:
+        if self.words or word in self.lexicon.words:
             self.at = name.end()
             stem, _, index = word.partition("_")
-            if not index or word in known.WORDS:
+            if not index or word in self.lexicon.words:
                 return [Glyph(Kind.WORD, word, at)]
             return [Glyph(Kind.WORD, stem, at), Glyph(Kind.SUBSCRIPT, f"_{{{index}}}", at)]
-        if run in known.WORDS:
+        if run in self.lexicon.words or self._is_prose(run, at):
             return [Glyph(Kind.WORD, run, at)]
-        wordlike = re.search("[a-z]{3}|^[A-Z][a-z]{2}", run) and not known.LETTERS.issuperset(run)
+        wordlike = re.search(
+            "[a-z]{3}|^[A-Z][a-z]{2}", run
+        ) and not self.lexicon.letters.issuperset(run)
         if wordlike or len(set(run)) < len(run):
             return [Glyph(Kind.RUN, run, at)]
         return [Glyph(Kind.WORD, letter, at + place) for place, letter in enumerate(run)]
+
+    def _is_prose(self, run: str, at: int) -> bool:
+        """Whether a word of a proviso stands between spaces, with no \\text round it."""
+        is_apart = self.text[:at][-1:].isspace() and self.text[self.at :][:1] in " ,.$\\"
+        return is_apart and (run in known.PROVISOS or run in known.DOMAIN_WORDS)
 
     def _character(self, char: str, at: int) -> list[Glyph]:
         if char in "'′":
@@ -210,6 +217,8 @@ class _Scanner:
             self.at += self.text.startswith(".", self.at)
             return []
         word = command[1:].removeprefix("var")
+        if word != command[1:] and re.search(rf"\\{word}(?![A-Za-z])", self.text):
+            return [Glyph(Kind.WORD, command[1:], at)]  # Both forms of a letter are two names.
         if word in known.GREEK or word in known.FUNCTIONS or word in ("eps", "inf", "Pr", "lg"):
             return [Glyph(Kind.WORD, word, at)]
         return [Glyph(Kind.UNKNOWN, command, at)]

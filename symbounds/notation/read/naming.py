@@ -1,34 +1,137 @@
-"""What a name in a formula stands for."""
+"""What the names of one bound, derivation or call stand for. Each is resolved once."""
 
-from collections.abc import Callable, Collection
-from typing import TypeAlias
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Literal
 
 import sympy
-from sympy import S
+from sympy import Expr, S
 
-from symbounds.symbols import SPELLINGS, parameter
+from symbounds.errors import BoundError
+from symbounds.model.domain import POSITIVE, REAL, Domain
+from symbounds.model.parameter import Parameter, Role
+from symbounds.model.setting import Sense, Setting
+from symbounds.notation.read.vocabulary import Lexicon
 
-SymbolMaker: TypeAlias = Callable[[str], sympy.Symbol]
+#: What a clause can say of a name's domain, besides a limit.
+Trait = Literal["real", "whole", "natural", "no lower limit", "no upper limit"]
+_CONSTANTS = {"e": S.Exp1, "pi": S.Pi}
 
 
-def library_symbol(name: str) -> sympy.Symbol:
-    return parameter(name).symbol
+class Names:
+    """``in_use`` are taken as they stand. ``letters`` are the choices of earlier texts.
 
+    Where the setting is only a default, a letter such as n never joins the name that it stands for.
+    """
 
-def meanings(
-    names: Collection[str], symbol: SymbolMaker, context: Collection[str]
-) -> dict[str, sympy.Expr]:
-    """The expression for each name of one formula."""
-    # m or n is the sample size only where nothing else may be.
-    has_one_size = sum(size in names for size in "Nmn") == 1
+    def __init__(
+        self,
+        scope: Setting,
+        in_use: Collection[str] = (),
+        letters: Iterable[tuple[str, str]] = (),
+        is_default: bool = False,
+    ) -> None:
+        self.scope, self.in_use, self._is_default = scope, frozenset(in_use), is_default
+        #: For each parameter that has several letters, those that were typed, and what each is.
+        self.letters = dict(letters)
+        #: The operators and terms of a derivation that take arguments, and those that take none.
+        self.calls: Mapping[str, Callable[..., Expr]] = {}
+        self.terms: Mapping[str, Callable[[], Expr]] = {}
+        #: Refuse a name after a letter that was read as it, though the name is what prints.
+        self.refuses_mixing = False
+        self._made_real: set[str] = set()
 
-    def meaning(name: str) -> sympy.Expr:
-        if name in ("e", "pi"):
-            return S.Exp1 if name == "e" else S.Pi
-        if name in context or (name in ("m", "n") and not has_one_size):
-            return symbol(name)
-        if name == "log_H":
-            return sympy.log(symbol("H"))
-        return 1 - symbol("delta") if name == "confidence" else symbol(SPELLINGS.get(name, name))
+    @property
+    def lexicon(self) -> Lexicon:
+        scope = self.scope
+        own = (
+            name
+            for name, own in scope.known.items()
+            if own.custom.is_stated or not scope.conventions.words
+        )
+        return Lexicon.of({*scope.conventions.words, *own, *self.calls, *self.terms})
 
-    return {name: meaning(name) for name in names}
+    def meet(self, typed: Collection[str]) -> None:
+        """Settle the letters of some texts: m or n is the size only where nothing else may be."""
+        for own in self.scope.parameters:
+            group = [own.name, *(s for s in own.custom.spellings if len(s) == 1)]
+            new = [letter for letter in group if letter in typed and letter not in self.letters]
+            if len(group) == 1 or not new:
+                continue
+            holder = next((old for old in group if self.letters.get(old) == own.name), None)
+            if holder and own.name in new and self._is_default and self.refuses_mixing:
+                raise BoundError(
+                    f"{holder} was read as {own.name}, so the two cannot be told apart; write "
+                    f"{holder} throughout, or give one of them another name."
+                )
+            rivals = {*new, *(old for old in group if old in self.letters)}
+            rivals -= set() if self._is_default or own.name in new else {own.name}
+            for letter in new:
+                is_taken = len(rivals) > 1 or letter in self.in_use or letter in self.scope.known
+                self.letters[letter] = letter if is_taken else own.name
+
+    def name_of(self, typed: str, beside: Collection[str]) -> str:
+        """A short form such as eps is the full name, unless that stands beside it."""
+        if typed in self.letters or typed in self.in_use:
+            return self.letters.get(typed, typed)
+        full = self.scope.spelled(typed)
+        return typed if full in beside else full
+
+    def meaning(self, name: str) -> Expr:
+        if name in _CONSTANTS or name in self.terms:
+            return self.terms[name]() if name in self.terms else _CONSTANTS[name]
+        for alias in self.scope.all_aliases:
+            if alias.name == name and alias.is_shorthand and name not in self.in_use:
+                return alias.formula
+        return self.scope.symbol(name)
+
+    def state(self, name: str, trait: Trait) -> None:
+        """What the user states outranks the setting."""
+        own = self.scope.parameter(name)
+        domain, tolerated = own.domain, own.custom.tolerated
+        if trait == "real":
+            domain, tolerated = REAL, None
+            self._made_real.add(name)
+        elif trait == "natural":
+            domain, tolerated = replace(POSITIVE if domain.is_signed else domain, whole=True), None
+        elif trait == "whole":
+            domain, tolerated = replace(domain, whole=True), tolerated and Domain(None, whole=True)
+        else:
+            domain = domain.ending(None, trait == "no lower limit")
+        self._restate(own.customised(tolerated=tolerated, is_stated=True), domain)
+
+    def limit(self, name: str, number: Expr, is_low: bool, is_strict: bool) -> None:
+        """Let a stated limit replace the one on its side. It stays a requirement as well.
+
+        So only a wider limit alters the domain, or one that gives a real name its sign.
+        """
+        own = self.scope.parameter(name)
+        domain, end = own.domain, Fraction(number.p, number.q) if number.is_Rational else None
+        old, far = (domain.low, domain.high) if is_low else (domain.high, domain.low)
+        outward = -1 if is_low else 1
+        if old is not None:
+            gain = outward * (number - sympy.Rational(old))
+            if gain.is_positive or (gain == 0 and not is_strict):
+                domain = domain.ending(end, is_low, not is_strict)
+        elif is_low and number.is_nonnegative and name in self._made_real:
+            domain = domain.ending(Fraction(0), True, number == 0 and not is_strict)
+        if own.is_default and far is not None:
+            room = outward * (number - sympy.Rational(far))
+            domain = domain if room.is_positive else domain.ending(None, not is_low)
+        if domain != own.domain:
+            self._restate(own, domain)
+
+    def _restate(self, own: Parameter, domain: Domain) -> None:
+        scope, own = self.scope, replace(own, domain=domain)
+        if own.role is Role.CHANCE and not domain.is_probability:
+            if scope.sense is Sense.PROBABILITY:
+                raise BoundError(
+                    f"{own.name} is the failure chance here, and lies between 0 and 1; give your "
+                    "parameter another name."
+                )
+            own = replace(own, role=None)
+            scope = replace(
+                scope, aliases=tuple(a for a in scope.aliases if a.parameter != own.name)
+            )
+        self.scope = scope.having([own])

@@ -1,15 +1,10 @@
 """A formula as it was read."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import sympy
 
 from symbounds.expr.inequality import Inequality, at_least, at_most
-
-# Only the quantity of a guarantee may stand under these.
-SUPREMUM = sympy.Function("sup")
-EXPECTED = sympy.Function("expected")
 
 
 @dataclass(frozen=True)
@@ -17,27 +12,20 @@ class Parsed:
     """An expression, or a chain of them such as ``a < b <= c``."""
 
     sides: tuple[sympy.Expr, ...]
-    #: What stands between the sides: <=, <, >=, >, = or !=. Only a bound may have "if" and "and".
+    #: What stands between the sides: <=, <, >=, >, = or !=.
     relations: tuple[str, ...] = ()
     #: Where the text is defined, as it was typed and before SymPy cancelled anything.
     guards: tuple[Inequality, ...] = ()
     #: The same, but a symbolic power or a binomial asks only to have a value, as 0**x and
     #: binomial(1, 2) do.
     exact_guards: tuple[Inequality, ...] = ()
+    #: What follows "if", "for" or "provided".
+    provisos: tuple["Parsed", ...] = ()
 
     @property
     def formula(self) -> sympy.Expr | None:
         """The expression, if there is no relation."""
         return None if self.relations else self.sides[0]
-
-    @property
-    def clauses(self) -> list["Parsed"]:
-        """The formula, and then each requirement that follows it."""
-        cuts = [place + 1 for place, word in enumerate(self.relations) if word in ("if", "and")]
-        return [
-            Parsed(self.sides[start:end], self.relations[start : end - 1])
-            for start, end in pairwise([0, *cuts, len(self.sides)])
-        ]
 
     @property
     def links(self) -> tuple[Inequality, ...]:

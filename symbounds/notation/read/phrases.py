@@ -1,94 +1,48 @@
-"""Symbols of several glyphs, such as R(h), |H| and KL(Q||P), as books and papers write them.
-
-The patterns match the flat text of a row of glyphs.
-"""
+"""Find a setting's symbols of several glyphs, such as R(h), in the flat text of a formula."""
 
 import re
-from functools import cache
+from contextlib import suppress
+from functools import lru_cache
 
+from symbounds.model.conventions import Conventions
+from symbounds.model.setting import Setting
 from symbounds.notation.read.glyphs import flat, scan
-from symbounds.notation.write.notations import spellings
-
-# What only a guarantee can speak of. The space keeps these apart from every name of a user's.
-LEAST_RISK = "least risk"
-LOSS_RAD = "loss rad"
-DEVIATION = "deviation of a function"
-CDF_ERROR = "error of a distribution function"
-TAIL = "chance of passing epsilon"
-SAMPLE_COMPLEXITY = "sample complexity"
-#: "For all h" says nothing that a bound does not say already.
-QUANTIFIER = "for all"
-
-_SUB = r"(?:_\{[^{}]*\})"
-_ACCENT = "(?:hat:|bar:|tilde:)"
-_SIZE = "[Nmn]"
-_CLASS = rf"(?:(?:cal:)?[HFGC]{_SUB}?)"
-_LOSS_CLASS = rf"(?:ell{_SUB}?∘{_CLASS}(?:∘S)?)"
-_HYPOTHESIS = (
-    rf"(?:(?:(?:cal:)?A|ERM|SGD){_SUB}?\(S\)|{_ACCENT}?(?:[hfgwQ]|theta|rho|alpha){_SUB}?'?"
-    rf"(?:\^\{{ERM\}})?|G_\{{(?:Q|rho)\}})"
-)
-_AT = rf"\({_HYPOTHESIS}\)"
-_LOSS = "(?:(?:cal:)?[RL]|[Ee]rror|[Ee]rr?|[Rr]isk|epsilon)"
-_TRUE_LOSS = (
-    rf"(?:{_LOSS}(?:_\{{(?:(?:cal:)?[DP](?:,f)?|\((?:cal:)?D,f\)|mu|true|out)\}})?"
-    r"|E_\{out\}|ExpectedLoss)"
-)
-_MARGIN = r"(?:\^\{(?:gamma|rho|0-1)\})"
-_SAMPLE_LOSS = (
-    rf"(?:hat:{_LOSS}{_SUB}?|{_LOSS}_\{{(?:[SNmn]|emp|train|in)(?:,gamma|,rho)?\}}|E_\{{in\}}"
-    rf"|TrainLoss{_SUB}?)"
-)
-_RAD = rf"(?:hat:)?(?:frak:R|cal:R|Rad|R){_SUB}?"
-_GROWTH = r"(?:(?:Pi|tau|m|(?:cal:)?S)_\{(?:cal:)?[HFGC]\}|Pi|growth)"
-_BELIEF = rf"{_ACCENT}?(?:(?:cal:)?[QP]|[qp]|rho|pi|mu|nu){_SUB}?"
-_BARS = r"(?:‖|\|\|)"
-_FOR_ALL = rf"(?:∀|forall){_HYPOTHESIS}(?:∈{_CLASS})?"
-
-_VARIANTS = {
-    "H": r"\|cal:[HFGC]\|",
-    "d": rf"(?:d_\{{(?:VC|vc)\}}|VC-?[Dd]im|VCD?)(?:\({_CLASS}\))?",
-    "N0": r"N_\{0\}",
-    "risk": rf"{_TRUE_LOSS}(?:\^\{{0-1\}})?{_AT}|E_\{{out\}}|R_\{{true\}}|ExpectedLoss",
-    "train_loss": rf"{_SAMPLE_LOSS}{_MARGIN}?{_AT}|E_\{{in\}}|R_\{{emp\}}|TrainLoss",
-    "rad": rf"{_RAD}\({_CLASS}(?:∘S)?\)|(?:hat:)?frak:R{_SUB}?(?!\()",
-    "growth": rf"{_GROWTH}\({_SIZE}\)",
-    "growth_2N": rf"{_GROWTH}\(2{_SIZE}\)",
-    "KL": (
-        rf"(?:KL|D_\{{KL\}})\({_BELIEF}[|,]{_BELIEF}\)"
-        rf"|(?:KL|D_\{{KL\}}|D)\({_BELIEF}{_BARS}{_BELIEF}\)"
-    ),
-    "sample_variance": rf"hat:sigma{_SUB}?\^\{{2\}}",
-    LEAST_RISK: (
-        rf"(?:min|inf){_SUB}{_TRUE_LOSS}{_AT}|{_TRUE_LOSS}\((?:[hfgw]|theta){_SUB}?[★*]\)|[RL]★"
-    ),
-    LOSS_RAD: rf"{_RAD}\({_LOSS_CLASS}\)",
-    DEVIATION: r"^f-(?:bb:)?E(?:\[f\]|\(f\)|f)(?=<)",
-    CDF_ERROR: rf"sup{_SUB}\|(?:hat:F{_SUB}?|F_\{{{_SIZE}\}})(?:\(x\)-F\(x\)|\(t\)-F\(t\))\|",
-    TAIL: (
-        rf"^(?:bb:P|Pr|Prob|P){_SUB}?(?:\^\{{{_SIZE}\}})?[(\[⦃]"
-        r"[^<>]+>=?(?:[^<>]+\+)?epsilon[)\]⦄](?=<)"
-    ),
-    SAMPLE_COMPLEXITY: rf"^{_SIZE}{_SUB}?(?:\^\{{UC\}})?\(epsilon,delta\)(?=<)",
-    QUANTIFIER: rf"^{_FOR_ALL}[,:]?|,?{_FOR_ALL}$",
-}
+from symbounds.notation.read.limits import Unreadable
+from symbounds.notation.read.vocabulary import Lexicon
 
 
-@cache
-def _patterns() -> tuple[re.Pattern[str], list[tuple[str, str]]]:
-    """One pattern that tells whether a phrase starts at a place, and then each phrase's own."""
-    printed = ((scan(f"${latex}$"), name) for latex, name in spellings().items())
-    spelled = ((flat(glyphs), name) for glyphs, name in printed if len(glyphs) > 1)
-    # |A| is left to the absolute value, since a claim's A may be negative.
-    rows = [(re.escape(text), name) for text, name in spelled if text != f"|{name}|"]
-    rows += [(pattern, name) for name, pattern in _VARIANTS.items()]
-    return re.compile("|".join(pattern for pattern, _ in rows)), rows
+class Phrases:
+    def __init__(
+        self, conventions: Conventions, own: tuple[tuple[str, str], ...], lexicon: Lexicon
+    ) -> None:
+        rows = []
+        for text, name in (*own, *((f"${latex}$", n) for latex, n in conventions.printed.items())):
+            with suppress(Unreadable):
+                glyphs = scan(text, lexicon)
+                # |A| is left to the absolute value, since a claim's A may be negative.
+                is_plain = len(glyphs) == 1 and (text, name) not in own
+                if not is_plain and flat(glyphs) not in (name, f"|{name}|"):
+                    rows.append((re.escape(flat(glyphs)), name))
+        self._own = {name for _, name in own}
+        rows += [(phrase.pattern, phrase.name) for phrase in conventions.phrases]
+        #: One pattern that tells whether a phrase starts at a place, and then each phrase's own.
+        self._either, self._rows = re.compile("|".join(p for p, _ in rows) or "(?!)"), rows
+
+    def at(self, text: str, start: int) -> list[tuple[int, str]]:
+        """The end and the name of each phrase that starts here, the longest first."""
+        if not self._either.match(text, start):
+            return []
+        matches = ((re.compile(pattern).match(text, start), name) for pattern, name in self._rows)
+        found = [(match.end(), name in self._own, name) for match, name in matches if match]
+        return [(end, name) for end, _, name in sorted(found, reverse=True)]
 
 
-def phrases_at(text: str, start: int) -> list[tuple[int, str]]:
-    """The end and the name of each phrase that starts here, the longest first."""
-    either, patterns = _patterns()
-    if not either.match(text, start):
-        return []
-    matches = ((re.compile(pattern).match(text, start), name) for pattern, name in patterns)
-    return sorted(((match.end(), name) for match, name in matches if match), reverse=True)
+def phrases_of(setting: Setting, lexicon: Lexicon, in_latex: bool) -> Phrases:
+    """A declared symbol counts only in LaTeX, since its letters may be another's name."""
+    own = [(f"${each.latex}$", each.name) for each in setting.parameters if each.latex and in_latex]
+    if typed := setting.quantity.wording.typed:
+        own.append((typed, setting.quantity.parameter))
+    return _phrases(setting.conventions, tuple(own), lexicon)
+
+
+_phrases = lru_cache(maxsize=64)(Phrases)

@@ -9,10 +9,12 @@ from symbounds.notation.read.limits import Unreadable
 
 Node: TypeAlias = "Tree[Token] | Token"
 
+STRAY_RELATION = "A relation stands between two whole sides; complete them, outside all brackets"
 _OUT_OF_PLACE = {
     "$END": "The formula stops short; a number or a name must follow",
     "_COMMA": "A comma parts only the arguments of a function; give one formula",
-    "RELATION": "A relation stands between two whole sides; complete them, outside all brackets",
+    "RELATION": STRAY_RELATION,
+    "POSTFIX": "This sign has no clear argument; add brackets",
     "SCRIPT": "This exponent has no clear base; add brackets",
     "POWER": "This exponent has no clear base; add brackets",
 }

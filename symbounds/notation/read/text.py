@@ -1,7 +1,6 @@
 """Text as SymPy trees. Nothing in the text is ever evaluated as Python."""
 
-import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Mapping
 from functools import partial, reduce
 
 import sympy
@@ -9,64 +8,78 @@ from lark import Token
 from sympy import S
 
 from symbounds.errors import BoundError
-from symbounds.expr.trees import names_in
-from symbounds.functions import binomial_cdf, binomial_sum, kl, kl_inverse
+from symbounds.expr.binders import EXPECTED, SUPREMUM
+from symbounds.expr.function import RECORDS, Function
+from symbounds.expr.inequality import Inequality
+from symbounds.expr.trees import Constructor, names_in
+from symbounds.notation.read import vocabulary as known
 from symbounds.notation.read.ambiguity import clarify, refuse_run_together
 from symbounds.notation.read.arithmetic import Arithmetic, checked, decimal
-from symbounds.notation.read.glyphs import is_latex
-from symbounds.notation.read.limits import Unreadable, limited_work
-from symbounds.notation.read.naming import SymbolMaker, meanings
-from symbounds.notation.read.parsed import EXPECTED, SUPREMUM, Parsed
-from symbounds.notation.read.syntax import Node, kind_of, parts_of, start_of, syntax_tree
-from symbounds.notation.read.tokens import tokenize
+from symbounds.notation.read.clauses import RELATIONS, Parter, outermost
+from symbounds.notation.read.glyphs import Glyph, Kind, is_latex, scan
+from symbounds.notation.read.limits import Unreadable
+from symbounds.notation.read.naming import Names
+from symbounds.notation.read.parsed import Parsed
+from symbounds.notation.read.syntax import (
+    STRAY_RELATION,
+    Node,
+    kind_of,
+    parts_of,
+    start_of,
+    syntax_tree,
+)
+from symbounds.notation.read.tokens import Tokenizer
 
-#: The functions that are one node of a SymPy tree.
-_HEADS = {
-    "exp": sympy.exp, "pow": sympy.Pow, "abs": sympy.Abs, "floor": sympy.floor,
-    "ceil": sympy.ceiling, "min": sympy.Min, "max": sympy.Max, "kl": kl, "kl_inverse": kl_inverse,
-    "binomial": sympy.binomial, "binomial_sum": binomial_sum, "binomial_cdf": binomial_cdf,
-    "sup": SUPREMUM, "expected": EXPECTED,
-}  # fmt: skip
-#: How to call each function that does not take exactly one argument.
-_USAGE = {
-    "log": "x[, base]", "LambertW": "x[, -1]", "min": "a, b[, ...]", "max": "a, b[, ...]",
-    "pow": "x, y", "kl": "q, p", "kl_inverse": "q, c", "binomial": "N, k", "binomial_sum": "N, d",
-    "binomial_cdf": "k, N, p",
-}  # fmt: skip
-_FENCES = {"|": "abs", "⌈": "ceil", "⌊": "floor"}
+_FENCES = {"|": sympy.Abs, "⌈": sympy.ceiling, "⌊": sympy.floor}
 _SUMS = (
     r"Only the sums \sum_{i=0}^{d} \binom{N}{i} and \sum_{i=0}^{k} \binom{N}{i} p^i (1-p)^{N-i} "
     "are read; give this one a name"
 )
 
 
-def read_text(text: str, symbol: SymbolMaker, context: Collection[str]) -> Parsed:
-    # sigma^2 may be read as the variance only where that is known not to be negative.
-    if re.search("sigma|σ", text) and not symbol("variance").is_nonnegative:
-        context = (*context, "sigma")
-    try:
-        tokens = tokenize(text, context)
-        chain = parts_of(clarify(syntax_tree(tokens, len(text)), tokens, text))
+class TextFormula:
+    """A text as syntax, with no meaning given to its names yet. It raises Unreadable.
+
+    ``left`` is a name to read in place of all that stands before the first relation.
+    """
+
+    def __init__(self, text: str, names: Names, is_assumption: bool, left: str = "") -> None:
+        self.source, lexicon = text, names.lexicon
+        glyphs = scan(text, lexicon)
+        if left:
+            glyphs[: first_relation(glyphs)] = [Glyph(Kind.WORD, left, 0)]
+        tokenizer = Tokenizer(text, names, lexicon)
+        found = Parter(tokenizer, glyphs).clauses(is_assumption)
+        self.traits, self.written = found.traits, tokenizer.written
+        tokens = [token for clause, _ in found.formulas for token in clause]
+        self.clauses = [
+            parts_of(clarify(syntax_tree(clause, end), tokens, text, lexicon))
+            for clause, end in found.formulas
+        ]
         if not is_latex(text):
-            refuse_run_together(tokens, context)
-        names = {str(token) for token in tokens if token.type == "NAME"}
-        with limited_work():
-            builder = _Builder(meanings(names, symbol, context))
-            sides = tuple(builder.value(side) for side in chain[::2])
+            refuse_run_together(tokens, {*names.in_use, left}, lexicon)
+
+    def build(
+        self, clause: int, meanings: Mapping[str, sympy.Expr], calls: Mapping[str, Constructor]
+    ) -> Parsed:
+        chain, builder = self.clauses[clause], _Builder(meanings, calls)
+        sides = tuple(builder.value(side) for side in chain[::2])
         for index, at in builder.indices.items():
             if any(index in names_in(side) for side in sides):
                 raise Unreadable(f"The index {index} also stands outside its sum; rename it", at)
-    except Unreadable as error:
-        raise error.marked(text) from None
-    return builder.parsed(sides, tuple(map(str, chain[1::2])))
+        return builder.parsed(sides, tuple(map(str, chain[1::2])))
+
+
+def first_relation(glyphs: list[Glyph]) -> int | None:
+    return next((place for place in outermost(glyphs) if glyphs[place].text in RELATIONS), None)
 
 
 class _Builder(Arithmetic):
     """Each method below ``value`` is named after a rule of the grammar."""
 
-    def __init__(self, names: Mapping[str, sympy.Expr]) -> None:
+    def __init__(self, names: Mapping[str, sympy.Expr], calls: Mapping[str, Constructor]) -> None:
         super().__init__()
-        self.names = names
+        self.names, self.calls = names, calls
         #: The index of each sum, with the sum's place.
         self.indices: dict[str, int] = {}
 
@@ -117,7 +130,7 @@ class _Builder(Arithmetic):
         return self.value(content)
 
     def _fenced(self, fence: Token, content: Node) -> sympy.Expr:
-        return self.apply(_HEADS[_FENCES[fence]], self.value(content))
+        return self.apply(_FENCES[fence], self.value(content))
 
     def _call(self, head: Node, group: Node) -> sympy.Expr:
         bracket, *arguments = parts_of(group)
@@ -130,7 +143,9 @@ class _Builder(Arithmetic):
         name, _, index = str(function).partition(" ")
         if name == "sum":
             return self._series(index, raised, arguments, start_of(head))
-        usage = "x" if index else _USAGE.get(name, "x")
+        if name in self.calls:
+            return self.calls[name](*map(self._argument, arguments))
+        usage = "x" if index else _usage(name)
         least, most = usage.partition("[")[0].count(",") + 1, usage.count(",") + 1
         if len(arguments) < least or (len(arguments) > most and "..." not in usage):
             hint = ", and numbers without a comma" * (len(arguments) > most)
@@ -148,10 +163,8 @@ class _Builder(Arithmetic):
             raise BoundError(f"This may be an inverse, an iterate or a power; write ({name}(x))^n")
         return self.apply(sympy.Pow, result, exponent)
 
-    def _function(self, name: str) -> Callable[..., sympy.Expr]:
-        if name in _HEADS:
-            return partial(self.apply, _HEADS[name])
-        functions: dict[str, Callable[..., sympy.Expr]] = {
+    def _function(self, name: str) -> Constructor:
+        functions: dict[str, Constructor] = {
             "log": self.log,
             "log2": lambda x: self.log(x, S(2)),
             "log10": lambda x: self.log(x, S(10)),
@@ -160,28 +173,52 @@ class _Builder(Arithmetic):
             "cosh": lambda x: self.hyperbolic(x, 1),
             "sinh": lambda x: self.hyperbolic(x, -1),
             "tanh": lambda x: self.hyperbolic(x, -1) / self.hyperbolic(x, 1),
-            "LambertW": self.lambert,
+            "sup": SUPREMUM,
+            "expected": EXPECTED,
         }
-        return functions[name]
+        return functions.get(name) or partial(self.call, _records(name)[0].head)
+
+    def _postfix(self, operand: Node, sign: Token) -> sympy.Expr:
+        return self._function(known.POSTFIX[sign])(self.value(operand))
+
+    def _event(self, _: Node, relation: Node, __: Node) -> sympy.Expr:
+        raise Unreadable(STRAY_RELATION, start_of(relation), is_term=True)
+
+    def _argument(self, node: Node) -> sympy.Expr | Inequality:
+        """Of an operator, which may take an inequality."""
+        if kind_of(node) != "event":
+            return self.value(node)
+        left, relation, right = parts_of(node)
+        links = Parsed((self.value(left), self.value(right)), (str(relation),)).links
+        if relation in ("=", "!="):
+            raise BoundError("An event is one inequality; write it as P(X > u)")
+        return links[0]
 
     def _series(
         self, start: str, raised: list[Node], summand: tuple[Node, ...], at: int
     ) -> sympy.Expr:
         name, _, first = start.partition("=")
-        if first != "0" or name not in self.names or not raised or len(summand) > 1:
-            raise BoundError(_SUMS)
-        index, last = self.names[name], self.value(raised[1])
-        # The guards of a term speak of the index. The whole sum brings its own.
-        term = _Builder(self.names).value(summand[0])
-        factors = sympy.Mul.make_args(term)
-        sizes = [part.args[0] for part in factors if isinstance(part, sympy.binomial)]
-        if not index.is_Symbol or len(sizes) != 1 or sizes[0].has(index):
-            raise BoundError(_SUMS)
-        self.indices[index.name] = at
-        size, coefficient = sizes[0], sympy.binomial(sizes[0], index)
-        if term == coefficient:
-            return self.apply(binomial_sum, size, last)
-        for chance in (part.base for part in factors if part.is_Pow and part.exp == index):
-            if term == coefficient * chance**index * (1 - chance) ** (size - index):
-                return self.apply(binomial_cdf, last, size, chance)
-        raise BoundError(_SUMS)
+        index = self.names.get(name)
+        if first == "0" and index is not None and index.is_Symbol and raised and len(summand) == 1:
+            # The guards of a term speak of the index. The whole sum brings its own.
+            last, term = self.value(raised[1]), _Builder(self.names, self.calls).value(summand[0])
+            for record in RECORDS:
+                if record.series and (arguments := record.series(index, last, term)):
+                    self.indices[index.name] = at
+                    return self.apply(record.head, *arguments)
+        raise Unreadable(_SUMS, at, is_term=True)
+
+
+def _records(name: str) -> list[Function]:
+    return [record for record in RECORDS if record.name == name]
+
+
+def _usage(name: str) -> str:
+    """How a function is called. What stands in square brackets may be left out."""
+    records = _records(name)
+    if name == "log" or not records:
+        return "x[, base]" if records else "x"
+    shortest, longest = (", ".join(records[place].arguments) for place in (0, -1))
+    if shortest.endswith(", ..."):
+        return shortest.replace(", ...", "[, ...]")
+    return shortest if shortest == longest else f"{shortest}[{longest[len(shortest) :]}]"

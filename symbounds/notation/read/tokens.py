@@ -1,55 +1,89 @@
 """Glyphs as the tokens of the grammar: names are put together, and brackets are paired."""
 
 import re
-from collections.abc import Collection
 from itertools import accumulate
 
 from lark import Token
 
+from symbounds.model.conventions import Occurrence
 from symbounds.notation.read import vocabulary as known
-from symbounds.notation.read.glyphs import Glyph, Kind, flat, is_latex, scan
+from symbounds.notation.read.glyphs import Glyph, Kind, flat, is_latex
 from symbounds.notation.read.limits import MAX_NESTING, TOO_DEEP, Unreadable
-from symbounds.notation.read.phrases import LOSS_RAD, QUANTIFIER, TAIL, phrases_at
-from symbounds.symbols import SPELLINGS
+from symbounds.notation.read.naming import Names
+from symbounds.notation.read.phrases import phrases_of
 
 _TYPES = {
     "+": "SIGN", "-": "SIGN", "*": "TIMES", "/": "DIVIDE", "**": "POWER", "^": "SCRIPT",
     "frac": "STACK", "binom": "STACK", "root": "ROOT", "degree": "_DEGREE", "over": "INFIX",
-    "choose": "INFIX", ",": "_COMMA",
+    "choose": "INFIX", **dict.fromkeys(known.POSTFIX, "POSTFIX"), ",": "_COMMA",
     **dict.fromkeys(("<=", "<", ">=", ">", "=", "!="), "RELATION"),
 }  # fmt: skip
 #: Each opening bracket with its closing one. Braces that only group have no text.
 _PAIRS = {"(": ")", "[": "]", "⦃": "⦄", "⌈": "⌉", "⌊": "⌋", "|": "|", "{": "}", "": ""}
 _OPENING_TYPES = {"⌈": "FENCE", "⌊": "FENCE", "|": "FENCE", "{": "_BEGIN"}
-_OPERAND_ENDS = ("NUMBER", "NAME", "_CLOSE", "_END")
-_DEPTH = {**dict.fromkeys("([⦃", 1), **dict.fromkeys(")]⦄", -1)}
+_OPERAND_ENDS = ("NUMBER", "NAME", "_CLOSE", "_END", "POSTFIX")
 _COMMA = "A comma is not read inside a number; write 1000 or 0.05, with a point for decimals"
 
 
-def tokenize(text: str, context: Collection[str]) -> list[Token]:
-    return _Tokenizer(text, context).run()
+class Tokenizer:
+    """Reads the glyphs of one clause."""
 
-
-class _Tokenizer:
-    def __init__(self, text: str, context: Collection[str]) -> None:
-        self.text, self.latex, self.context = text, is_latex(text), context
-        self.glyphs = scan(text)
-        self.flat = flat(self.glyphs)
-        self.offsets = [0, *accumulate(len(glyph.text) for glyph in self.glyphs)]
-        self.tokens: list[Token] = []
-        #: The places in ``tokens`` of the brackets that are open.
-        self.open: list[int] = []
+    def __init__(self, text: str, names: Names, lexicon: known.Lexicon) -> None:
+        self.text, self.latex, self.names, self.lexicon = text, is_latex(text), names, lexicon
+        self.phrases = phrases_of(names.scope, lexicon, self.latex)
         #: How each name was written, so that two symbols never merge into one parameter.
         self.written: dict[str, str] = {}
 
-    def run(self) -> list[Token]:
+    def run(self, glyphs: list[Glyph], others: list[Glyph]) -> list[Token]:
+        """``others`` are those of the other clauses."""
+        self.glyphs, self.others, self.flat = list(glyphs), others, flat(glyphs)
+        self.offsets = [0, *accumulate(len(glyph.text) for glyph in glyphs)]
+        self.tokens: list[Token] = []
+        #: The places in ``tokens`` of the brackets that are open.
+        self.open: list[int] = []
         place = 0
         while place < len(self.glyphs):
-            place = self._phrase(place) or self._glyph(place)
+            place = self._call(place) or self._phrase(place) or self._glyph(place)
         if self.open:
             at = self.tokens[self.open[-1]].start_pos or 0
             raise Unreadable("This bracket is never closed; add its partner", at)
         return self.tokens
+
+    def is_skipped(self, glyphs: list[Glyph]) -> bool:
+        """Whether these glyphs are one phrase with no name."""
+        return (len(flat(glyphs)), "") in self.phrases.at(flat(glyphs), 0)
+
+    def _call(self, place: int) -> int | None:
+        """An operator or a term of a derivation, before its bracket."""
+        _, word, at = self.glyphs[place]
+        if word.removeprefix("bb:") in self.names.calls and self._text(place + 1) in ("(", "["):
+            self._emit("FUNCTION", word.removeprefix("bb:"), at)
+            return place + 1
+        return None
+
+    def _symbol(self, place: int) -> int | None:
+        """A function that is written as a symbol, before its bracket."""
+        first, start = self.glyphs[place], self.offsets[place]
+        heads = [s for s in known.FUNCTION_SYMBOLS if s.startswith(first.text)]
+        symbol = next((s for s in heads if self.flat.startswith(f"{s}(", start)), None)
+        if symbol is None or (after := self._extent(place, start + len(symbol))) is None:
+            return None
+        # A Greek letter that also stands alone is a number.
+        calls = sum((self.flat + flat(self.others)).count(f"{head}(") for head in heads)
+        uses = sum(glyph.text == first.text for glyph in (*self.glyphs, *self.others))
+        if first.text in known.GREEK and (uses > calls or first.text in self.names.scope.known):
+            return None
+        self._emit("FUNCTION", known.FUNCTION_SYMBOLS[symbol], first.at)
+        return after
+
+    def _means(self, name: str, start: int, end: int) -> bool:
+        """Whether the rest of the formula lets these glyphs be read as the name."""
+        scope = self.names.scope
+        if (test := scope.conventions.tests.get(name)) is None:
+            return True
+        inside = tuple(glyph.text for glyph in self.glyphs[start:end])
+        outside = tuple(g.text for g in (*self.glyphs[:start], *self.glyphs[end:], *self.others))
+        return test(Occurrence(inside, outside, self.latex, self.names.in_use, scope.symbol(name)))
 
     def _emit(self, kind: str, text: str, at: int) -> None:
         self.tokens.append(Token(kind, text, at))
@@ -65,27 +99,14 @@ class _Tokenizer:
         if first.kind is Kind.NUMBER or (first.text == "|" and self._closes_bar()):
             return None
         start = self.offsets[place]
-        for end, name in phrases_at(self.flat, start):
+        for end, name in self.phrases.at(self.flat, start):
             after = self._extent(place, end)
             if after is None or not self._means(name, place, after):
                 continue
-            if name != QUANTIFIER:
-                self._name(name, self.flat[start:end].replace("cal:", "").strip("|"), first.at)
+            if name:
+                self._name(name, self.flat[start:end], first.at)
             return after
         return None
-
-    def _means(self, name: str, start: int, end: int) -> bool:
-        """Whether the rest of the formula lets these glyphs be read as the name."""
-        if name == TAIL:
-            return _is_one_event(flat(self.glyphs[start:end]))
-        if name == "variance":
-            has_sigma = "sigma" in self.context or re.search(r"(?<!:)sigma(?!\^\{2\})", self.flat)
-            return self.latex and not has_sigma
-        if name == "KL":
-            # Where q and p are numbers, KL(q||p) is the function kl.
-            outside = {glyph.text for glyph in (*self.glyphs[:start], *self.glyphs[end:])}
-            return not outside & {"q", "p"} & {glyph.text for glyph in self.glyphs[start:end]}
-        return True
 
     def _extent(self, place: int, end: int) -> int | None:
         """The place after a phrase, if it ends with a whole symbol and its braces pair up."""
@@ -99,17 +120,18 @@ class _Tokenizer:
         return None if depth or runs_on or self.offsets[place] != end else place
 
     def _name(self, name: str, written: str, at: int) -> None:
-        if self.written.setdefault(name, written) != written:
-            shown = "rad" if name == LOSS_RAD else name
-            raise Unreadable(f"Two different symbols would both be {shown}; rename one", at)
+        before = self.written.setdefault(name, written)
+        if len({each.replace("cal:", "").strip("|") for each in (before, written)}) > 1:
+            raise Unreadable(f"Two different symbols would both be {name}; rename one", at)
+        self.written[name] = max(before, written, key=len)
         self._emit("NAME", name, at)
 
     def _glyph(self, place: int) -> int:
         kind, text, at = glyph = self.glyphs[place]
         if text in known.PROVISOS and not self._is(place + 1, Kind.SUBSCRIPT):
-            return self._proviso(place)
+            raise Unreadable(f"{text} is prose here; give the formula first, and alone", at)
         if kind is Kind.WORD:
-            return self._word(place)
+            return self._symbol(place) or self._word(place)
         if kind is Kind.NUMBER:
             return self._number(place)
         if kind is Kind.OPEN and self._is(place + 1, Kind.CLOSE):
@@ -130,17 +152,8 @@ class _Tokenizer:
         elif kind is Kind.OPEN or (kind is Kind.SIGN and text in _PAIRS):
             self._close(glyph) if text == "|" and self._closes_bar() else self._open(glyph)
         else:
-            raise Unreadable(_why_not(glyph), at)
+            raise Unreadable(_why_not(glyph), at, kind in (Kind.SUBSCRIPT, Kind.MARK))
         return place + 1
-
-    def _proviso(self, place: int) -> int:
-        _, word, at = self.glyphs[place]
-        if self.open or not self.tokens:
-            raise Unreadable(f"{word} is prose here; give the formula first, and alone", at)
-        if self.tokens[-1] == ",":
-            self.tokens.pop()
-        self._emit("PROVISO", "and" if word == "and" else "if", at)
-        return place + 1 + (self._text(place + 1) in ("all", "that"))
 
     def _after_operand(self) -> bool:
         return bool(self.open) and self.tokens[-1].type in _OPERAND_ENDS
@@ -154,7 +167,7 @@ class _Tokenizer:
             return False
         inside = self.tokens[self.open[-1] :]
         head = self.tokens[self.open[-1] - 1]
-        return head in ("kl", "kl_inverse") and all(token.type != "_COMMA" for token in inside)
+        return head in known.BARRED and all(token.type != "_COMMA" for token in inside)
 
     def _open(self, glyph: Glyph) -> None:
         self.open.append(len(self.tokens))
@@ -204,15 +217,13 @@ class _Tokenizer:
         if self._is(place, Kind.SUBSCRIPT):
             index, place = self.glyphs[place].text[2:-1], place + 1
         following = self.flat[self.offsets[place] :][:6]
-        if word in ("kl", "KL") and following.startswith("^{-1}"):
-            self._emit("FUNCTION", "kl_inverse", at)
-            return place + 5
+
         if function := self._function(word, index, following[:1]):
             self._emit("FUNCTION", function, at)
             return place
         if index and word in (*known.FUNCTIONS, "inf") and self.text.startswith(f"\\{word}", at):
-            raise Unreadable(rf"\{word} is not read with this subscript; name its value", at)
-        if word in known.REFUSED and not index:
+            raise Unreadable(rf"\{word} is not read with this subscript; name its value", at, True)
+        if word in known.REFUSED and not index and word not in self.names.scope.known:
             raise Unreadable(f"{word} {known.REFUSED[word]}", at)
         *accents, stem = word.split(":")
         if stem == "O" and following[:1] == "(":
@@ -220,8 +231,10 @@ class _Tokenizer:
         if accents == ["cal"] and following[:1] == "|" and self.tokens[-1:] == ["|"]:
             accents = []
         if not {"hat", "bar", "tilde"}.issuperset(accents):
-            raise Unreadable("This symbol is no number that symbounds knows; give it a name", at)
-        parts = [stem if stem in "mn" else SPELLINGS.get(stem, stem), *accents]
+            raise Unreadable(
+                "This symbol is no number that symbounds knows; give it a name", at, True
+            )
+        parts = [stem, *accents]
         if index:
             parts.append(re.sub(r"\w+:", "", index).replace(",", "_"))
         while self._is(place, Kind.MARK):
@@ -229,9 +242,13 @@ class _Tokenizer:
             place += 1
         name = "_".join(parts)
         if not (name.isidentifier() and name.isascii()):
-            raise Unreadable("A subscript holds only letters and digits; rename the symbol", at)
-        if name in ("eN", "em", "en") and not self.latex and name not in self.context:
-            self._emit("NAME", "e", at)
+            raise Unreadable(
+                "A subscript holds only letters and digits; rename the symbol", at, True
+            )
+        scope = self.names.scope
+        is_own = name in self.names.in_use or name in scope.known
+        if name in scope.conventions.products and not (self.latex or is_own):
+            self._name("e", "e", at)
             name, at = name[1], at + 1
         self._name(name, name, at)
         return place
@@ -247,17 +264,8 @@ class _Tokenizer:
             return f"log {index}"
         if function == "sum" and not index.isidentifier():
             return f"sum {index}"
-        if following == "(" and word == "W" and index in ("0", "-1"):
-            return f"LambertW {index}"
-        if following == "(" and (word, index) in (("KL", ""), ("D", "KL")):
-            return "kl"
+
         return None if index else function
-
-
-def _is_one_event(text: str) -> bool:
-    """Whether the first bracket stays open to the end, unlike that of P(A) + P(B > epsilon)."""
-    depths = accumulate(_DEPTH[char] for char in re.sub(r"_\{[^}]*\}", "", text) if char in _DEPTH)
-    return all(list(depths)[:-1])
 
 
 def _why_not(glyph: Glyph) -> str:

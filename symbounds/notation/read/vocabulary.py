@@ -1,6 +1,10 @@
 """The words, signs and LaTeX commands that the reader knows."""
 
-from symbounds.symbols import PARAMETERS
+from collections.abc import Collection
+from typing import NamedTuple
+
+from symbounds import functions  # noqa: F401 (It registers the records.)
+from symbounds.expr.function import RECORDS
 
 
 def _table(rows: dict[str, str]) -> dict[str, str]:
@@ -18,21 +22,30 @@ _GREEK = _words(
 )
 GREEK = _GREEK | {letter.title() for letter in _GREEK} | {"ell"}
 
+_READABLE = [record for record in RECORDS if record.name.isidentifier()]
+#: Each word for a function, with its name. Those of the first table are written in others.
 FUNCTIONS = _table(
     {
-        "log": "log ln Log", "log2": "log2", "log10": "log10", "log1p": "log1p", "exp": "exp",
-        "sqrt": "sqrt Sqrt", "pow": "pow", "abs": "abs Abs", "floor": "floor",
-        "ceil": "ceil ceiling", "min": "min Min minimum", "max": "max Max maximum",
-        "cosh": "cosh", "sinh": "sinh", "tanh": "tanh", "kl": "kl",
-        "kl_inverse": "kl_inverse kl_inv", "binomial": "binomial binom comb",
-        "binomial_sum": "binomial_sum", "binomial_cdf": "binomial_cdf Bin",
-        "LambertW": "LambertW lambertw", "sum": "sum", "sup": "sup",
+        "log2": "log2", "log10": "log10", "log1p": "log1p", "sqrt": "sqrt Sqrt", "cosh": "cosh",
+        "sinh": "sinh", "tanh": "tanh", "sum": "sum", "sup": "sup",
     }
-)  # fmt: skip
-FUNCTION_LIST = (
-    "log, log2, exp, sqrt, abs, min, max, ceil, floor, kl, kl_inverse, binomial, binomial_sum, "
-    "binomial_cdf and LambertW"
+) | {word: each.name for each in _READABLE for word in (each.name, *each.spellings)}  # fmt: skip
+#: The flat text of each symbol for a function, with its name and any argument that it fixes.
+FUNCTION_SYMBOLS = {
+    symbol: " ".join([each.name, *(a for a in each.arguments if a.lstrip("-").isdigit())])
+    for each in _READABLE
+    for symbol in each.symbols
+}
+#: Functions whose two arguments a bar may part, and those that are a sign after their argument.
+BARRED = frozenset(
+    each.name
+    for each in _READABLE
+    if any(
+        r"\|" in other.latex for other in _READABLE if other.head in (each.head, *each.defined_by)
+    )
 )
+POSTFIX = {each.latex[2:]: each.name for each in _READABLE if each.latex.startswith("#1")}
+FUNCTION_LIST = ", ".join(dict.fromkeys(["sqrt", "log2", *(each.name for each in _READABLE)]))
 
 #: Each sign in its one spelling, with the others.
 SIGNS = _table(
@@ -46,7 +59,7 @@ SIGNS = _table(
         "⌈": r"⌈ \lceil", "⌉": r"⌉ \rceil", "⌊": r"⌊ \lfloor", "⌋": r"⌋ \rfloor",
         "|": r"| ∣ \vert \mid \lvert \rvert", "‖": r"‖ ∥ \| \Vert \parallel \lVert \rVert",
         "%": r"% \%", "∘": r"∘ \circ", "∀": r"∀ \forall", "∈": r"∈ \in", ":": r": \colon",
-        "over": r"\over", "choose": r"\choose",
+        "!": "!", "over": r"\over", "choose": r"\choose",
     }
 )  # fmt: skip
 
@@ -91,8 +104,7 @@ REFUSED = _table(
     {
         _NO_CONSTANT: r"\lesssim \gtrsim \ll \gg \asymp \propto ≲ ≳ ≪ ≫",
         "states no bound; write <= or >=": r"\approx \sim \simeq ~ ≈ ∼ =< =>",
-        _NO_FUNCTION: "sin cos tan arcsin arccos arctan asin acos atan erf erfc sign sgn round",
-        "is not read; write it with binomial, or bound it by a power": "! factorial",
+        _NO_FUNCTION: "sin cos tan arcsin arccos arctan asin acos atan sign sgn round",
         "has base 2 for some authors and 10 for others; write log2 or log10": "lg",
         "is no finite number; give a finite one": r"inf infinity Infinity oo nan NaN \infty ∞",
         "gives two formulas; choose + or -": r"\pm \mp ± ∓",
@@ -109,7 +121,34 @@ REFUSED = _table(
 #: Words that lead from a bound to its requirements.
 PROVISOS = _words("if for when whenever provided and")
 
-#: Letters that stand for something on their own, so that a run of them may be a product.
-LETTERS = frozenset(name for name in (*PARAMETERS, *"emn") if len(name) == 1)
-#: Runs of letters that are one word even in LaTeX, where ``RL`` is a product.
-WORDS = GREEK | {*FUNCTIONS, *PARAMETERS, "eps", "log_H", "confidence", "gap", "VC", "Pr", "lg"}
+
+#: Words that state a domain, after the names that have it.
+DOMAIN_WORDS = _table(
+    {
+        "real": "real reals", "whole": "whole integer integers", "natural": "natural",
+        ">": "positive", ">=": "nonnegative", "": "is are a an number numbers",
+    }
+)  # fmt: skip
+#: Commands of amsmath and amssymb that may stand in a left side, though they are no arithmetic.
+TERM_COMMANDS = _words(
+    r"\langle \rangle \nabla \partial \prod \int \top \perp \star \dagger \infty \sim \otimes \cap "
+    r"\cup \setminus \subset \subseteq \to \dots \ldots \cdots \det \arg \lim \limsup \liminf "
+    r"\wedge \vee \vec \dot \check \underline \prime \pm \exists \notin \dim \Delta \triangle"
+)
+
+
+class Lexicon(NamedTuple):
+    """The words and the phrases of one setting."""
+
+    #: Runs of letters that are one word even in LaTeX, where ``RL`` is a product.
+    words: frozenset[str]
+    #: Letters that stand for something on their own, so that a run of them may be a product.
+    letters: frozenset[str]
+    #: Names that are numbers, and so no functions.
+    numbers: frozenset[str]
+
+    @staticmethod
+    def of(names: Collection[str]) -> "Lexicon":
+        letters = frozenset(name for name in (*names, "e") if len(name) == 1)
+        words = GREEK | {*FUNCTIONS, *names, "eps", "VC", "Pr", "lg"}
+        return Lexicon(words - letters, letters, letters.union(names))

@@ -6,10 +6,10 @@ from typing import Any
 
 import sympy
 
+from symbounds.defaults.notations import BOOKS
 from symbounds.errors import BoundError
-from symbounds.escaping import GREEK, escape
-from symbounds.notation.write.notations import NOTATIONS, fill, templates
-from symbounds.symbols import PARAMETERS, SPELLINGS
+from symbounds.escaping import GREEK, checked_symbol, escape
+from symbounds.model.setting import Setting
 
 #: A book's name, or a mapping from names (or SymPy symbols) to LaTeX.
 Notation = str | Mapping[Any, Any]
@@ -38,13 +38,20 @@ def glyph(name: str) -> str:
 class Glyphs:
     """The symbols of one piece of LaTeX. It refuses to print two names alike."""
 
-    def __init__(self, notation: Notation, quantity: str = "", names: Collection[str] = ()) -> None:
+    def __init__(self, notation: Notation, setting: Setting, names: Collection[str] = ()) -> None:
         if not isinstance(notation, str | Mapping):
             raise BoundError(
                 "A notation is a book's name, such as 'mohri', or a mapping, such as {'N': 'n'}."
             )
-        chosen = {"book": notation} if isinstance(notation, str) else dict(notation)
-        self._table = templates(_book(chosen.pop("book", "default")), quantity)
+        self._setting, chosen = (
+            setting,
+            {"book": notation} if isinstance(notation, str) else dict(notation),
+        )
+        book = _book(chosen.pop("book", "default"))
+        self._table = {"LOG": BOOKS[book]["LOG"], **setting.conventions.books.get(book, {})}
+        for key, other in setting.quantity.wording.symbols:
+            self._table[key] = self._table.get(other, other)
+        self._table |= {own.name: own.latex for own in setting.parameters if own.latex}
         self._own: dict[str, str] = {}
         for key, value in chosen.items():
             name = str(key)
@@ -52,14 +59,14 @@ class Glyphs:
                 raise BoundError(f"The notation gives {name!r} twice; keep one.")
             self._own[name] = _checked(name, value)
         # Beside N, a formula may have an m or n of its own.
-        spelled = {
-            key if key in names else SPELLINGS.get(key, _PARTS.get(key, key)): latex
+        self._spelled = {
+            key if key in names else _PARTS.get(key) or setting.spelled(key): latex
             for key, latex in self._own.items()
         }
-        if len(spelled) < len(self._own):
+        if len(self._spelled) < len(self._own):
             raise BoundError("The notation gives one parameter under two spellings; keep one.")
-        self._table |= spelled
-        if "hypothesis" not in self._own:
+        self._table |= self._spelled
+        if "HYPOTHESIS" in self._table and "hypothesis" not in self._own:
             # The hypothesis gives way to a parameter: Vapnik's VC dimension is h.
             taken = {*names, *self._own.values()}
             letters = (self._table["HYPOTHESIS"], "f", "g", "w")
@@ -71,9 +78,9 @@ class Glyphs:
         self._printed: dict[str, str] = {}
 
     def refuse_strangers(self, names: Collection[str]) -> None:
-        """Refuse a key that is neither one of these names nor a parameter of the library."""
-        known = {*names, *PARAMETERS, *SPELLINGS, *_PARTS}
-        if strangers := [name for name in self._own if name not in known]:
+        """Refuse a key that is neither one of these names nor a parameter of the setting."""
+        known = {*names, *self._setting.known, *_PARTS.values()}
+        if strangers := [name for name in self._spelled if name not in known]:
             raise BoundError(
                 f"The notation names {strangers[0]!r}, which is not in the formula; "
                 f"its names are {', '.join(names)}."
@@ -89,9 +96,12 @@ class Glyphs:
     def __getitem__(self, name: str) -> str:
         if name in self._renamed:
             return self.claim(self._renamed[name], f"the bound on {name}")
-        is_listed = name in PARAMETERS and name in self._table
-        latex = self.fill(self._table[name]) if is_listed else self._own.get(name) or glyph(name)
-        return self.claim(latex, name)
+        return self.itself(name)
+
+    def itself(self, name: str) -> str:
+        """A parameter's own symbol, even where it has been renamed."""
+        is_listed = name in self._table and (name in self._spelled or not _is_part(name))
+        return self.claim(self.fill(self._table[name]) if is_listed else glyph(name), name)
 
     def part(self, key: str) -> str:
         """A part of the notation that is no parameter, such as LOG."""
@@ -100,10 +110,11 @@ class Glyphs:
     def fill(self, template: str) -> str:
         """A template of ``notations`` in this notation."""
         used: set[str] = set()
+        fill = self._setting.conventions.fill
         table = self._table | self.replaced
         filled = fill(template, table, used)
         for name in sorted(used - self.replaced.keys()):
-            self.claim(fill(table[name], table), name if name in PARAMETERS else name.lower())
+            self.claim(fill(table[name], table), name.lower() if _is_part(name) else name)
         return filled
 
     def claim(self, latex: str, name: str) -> str:
@@ -117,11 +128,15 @@ class Glyphs:
         return latex
 
 
+def _is_part(key: str) -> bool:
+    return key in BOOKS["default"] and key.isupper() and len(key) > 2
+
+
 def _book(name: object) -> str:
     key = re.sub(r"[\s_–]+", "-", str(name).strip().lower()).replace("é", "e")
-    if key not in NOTATIONS:
+    if key not in BOOKS:
         raise BoundError(
-            f"There is no notation {name!r}; use one of {', '.join(NOTATIONS)}, "
+            f"There is no notation {name!r}; use one of {', '.join(BOOKS)}, "
             "or a mapping such as {'N': 'n'}."
         )
     return key
@@ -137,12 +152,9 @@ def _checked(name: str, value: object) -> str:
         return rf"\{latex}" if latex in ("ln", "log") else rf"\operatorname{{{escape(latex)}}}"
     if latex.isidentifier():
         return glyph(latex)
-    bare = re.sub(r"\\[^\\]", "", latex)
-    while (shorter := re.sub(r"\{[^{}]*\}", "x", bare)) != bare and not re.search("[$%&#]", bare):
-        bare = shorter
-    if re.search(r"[{}$%&\\]|[_^]$", bare) or "#" in latex or not re.fullmatch("[ -~]+", latex):
-        raise BoundError(
-            f"The notation's symbol for {name}, {value!r}, is not LaTeX for one symbol; "
-            "use a raw ASCII string with matched braces and no $, %, & or #."
-        )
-    return latex
+    return checked_symbol(f"The notation's symbol for {name}", value)
+
+
+def is_letter(name: str) -> bool:
+    """Whether a name prints as one letter, perhaps with an index."""
+    return _SCRIPTED.fullmatch(name) is not None

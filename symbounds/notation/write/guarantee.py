@@ -1,76 +1,71 @@
 """A bound's guarantee in LaTeX: what is bounded, and by what."""
 
-from collections.abc import Collection
-
 from symbounds.expr.trees import names_in
-from symbounds.model.setting import Risk, Sense, Setting, Side
+from symbounds.model.setting import Sense
 from symbounds.model.statement import Statement
 from symbounds.notation.write import nodes
 from symbounds.notation.write.glyphs import Notation
 from symbounds.notation.write.latex import SIGNS, Typesetter
 from symbounds.notation.write.layout import layout
-from symbounds.notation.write.notations import LEFT_SIDES
-
-#: The parameters that stand inside other symbols, as N does in the growth function's.
-_INSIDE_SYMBOLS = ("N", "gamma", "train_loss")
-
-
-def left_key(setting: Setting) -> str:
-    """The setting's key in ``LEFT_SIDES``, or else its quantity's key."""
-    quantity = setting.quantity
-    if setting.sense is Sense.EXPECTATION and f"expected {quantity.key}" in LEFT_SIDES:
-        return f"expected {quantity.key}"
-    of_losses = quantity.kinds and all("loss class" in kind for kind in quantity.kinds)
-    return "loss rad" if quantity.key == "rad" and of_losses else quantity.key
+from symbounds.notation.write.nodes import Kind
 
 
 class Guarantee:
     """A statement, and the one typesetter that prints all of its parts."""
 
     def __init__(self, statement: Statement, notation: Notation) -> None:
-        self.statement = statement
-        self.key = left_key(statement.setting)
-        assumed = (f for given in statement.setting.assumptions for f in given.formulas)
+        self.statement, setting = statement, statement.scope
+        self._quantity = quantity = setting.quantity
+        self._is_mean = setting.sense is Sense.EXPECTATION
+        #: The quantity's own left side, if it has one.
+        self._left = (self._is_mean and quantity.wording.mean_latex) or quantity.wording.latex
+        assumed = (formula for given in setting.assumptions for formula in given.formulas)
         #: The names that the assumptions introduce.
         self.assumed = frozenset[str]().union(*map(names_in, assumed))
-        names: Collection[str] = dict.fromkeys([*statement.names, *sorted(self.assumed)])
-        self.print = Typesetter(notation, statement.setting, names)
+        names = dict.fromkeys([*statement.names, *sorted(self.assumed)])
+        self.print = Typesetter(notation, setting, names)
         glyphs = self.print.glyphs
         glyphs.refuse_strangers(names)
         for name, value in statement.substitutions:
-            if name in _INSIDE_SYMBOLS:
+            if name in setting.conventions.inner_names:
                 written = self.print(value, inline=True)
-                is_term = name != "train_loss" or not value.is_Add
+                is_term = name != quantity.offset or not value.is_Add
                 glyphs.replaced[name] = written if is_term else f"({written})"
-        if statement.bounded == "risk":
-            # The parameter is the limit that is claimed, and R(h) is the risk itself.
-            glyphs.rename("risk", "CLAIMED_RISK")
+        if statement.is_on_total:
+            # The parameter is the limit that is claimed, and its symbol is the total itself.
+            glyphs.rename(statement.bounded, "CLAIMED_TOTAL")
+        #: What stands on the right, unless the condition is all that there is to display.
+        self.limit = statement.limit if quantity.is_named else statement.explicit
 
     def formula(self) -> str:
         """The guarantee of an explicit bound; else the condition, which is all that there is."""
-        if self.statement.explicit is None:
-            return self.print(self.statement.condition)
-        return self.guarantee()
+        return self.print(self.statement.condition) if self.limit is None else self.guarantee()
 
     def guarantee(self, inline: bool = False) -> str:
         """The quantity against the formula; for an implicit bound, against its parameter."""
-        statement, setting = self.statement, self.statement.setting
-        explicit = statement.explicit
-        limit = layout(statement.current(statement.bounded) if explicit is None else explicit)
-        is_gap = setting.quantity.risk is Risk.OFFSET and self.key not in LEFT_SIDES
-        if is_gap and statement.bounded != "risk":
-            limit = nodes.added(layout(statement.current("train_loss")), limit)
-        sign = SIGNS[">=" if setting.side is Side.LOWER else "<="]
-        return f"{self.left()} {sign} {self.print.write(limit, inline)}"
+        statement, total = self.statement, self._quantity.total
+        limit, name = (
+            layout(statement.claim if self.limit is None else self.limit),
+            statement.bounded,
+        )
+        if total and self._quantity.offset and not (self._left or statement.is_on_total):
+            parts = limit.parts if limit.kind is Kind.SUM and not total.rises else (limit,)
+            signed = (nodes.signed(not total.rises, part) for part in parts)
+            limit = nodes.added(layout(statement.current(self._quantity.offset)), *signed)
+            name = total.name
+        sign = SIGNS["<=" if statement.is_upper_in(name) else ">="]
+        left = self.left()
+        if self._is_mean and self._quantity.is_named and not left.startswith(r"\mathbb E"):
+            left = rf"\mathbb E[{left}]"
+        return f"{left} {sign} {self.print.write(limit, inline)}"
 
     def left(self) -> str:
-        if not self.has_quantity:
-            return self.print(self.statement.current(self.statement.bounded))
-        is_risk = self.statement.bounded == "risk"
-        return self.print.glyphs.fill("#R" if is_risk else LEFT_SIDES.get(self.key, "#R"))
+        glyphs, total = self.print.glyphs, self._quantity.total
+        if total and (self.statement.is_on_total or not self._left):
+            return glyphs.replaced.get(total.name) or glyphs.itself(total.name)
+        return glyphs.fill(self._left) if self._left else self.print.alone(self.statement.claim)
 
     @property
     def has_quantity(self) -> bool:
         """Whether the quantity has a symbol of its own, apart from the parameter that bounds it."""
-        quantity = self.statement.setting.quantity
-        return self.key in LEFT_SIDES or quantity.risk is not Risk.UNRELATED
+        return bool(self._left or self._quantity.total)

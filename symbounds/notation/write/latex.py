@@ -1,22 +1,23 @@
 """Formulas as LaTeX that needs only amsmath and amssymb."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import sympy
 
-from symbounds.escaping import escape
+from symbounds.defaults.settings import BATCH_LEARNING
+from symbounds.expr.binders import Expectation, Probability, WorstHypothesis
+from symbounds.expr.function import Function
 from symbounds.expr.inequality import Inequality
 from symbounds.model.setting import Setting
 from symbounds.notation.write import nodes
 from symbounds.notation.write.glyphs import Glyphs, Notation, glyph
 from symbounds.notation.write.layout import layout
-from symbounds.notation.write.nodes import Kind, Node
+from symbounds.notation.write.nodes import Kind, Node, is_stacked
 from symbounds.notation.write.numbers import scientific
+from symbounds.notation.write.proof_lines import OPEN_ENDED, proof_layout
 from symbounds.notation.write.text import sides
-
-__all__ = ["SIGNS", "SPELLED_OUT", "Notation", "Typesetter", "escape", "latex"]
 
 SIGNS = {"<=": r"\le", ">=": r"\ge", "<": "<", ">": ">", "=": "=", "!=": r"\ne"}
 _CONSTANTS = {"pi": r"\pi", "oo": r"\infty", "e": "e"}
@@ -28,15 +29,12 @@ _FENCES = {
 }
 _HEADS = {
     **{name: "\\" + name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
-    "asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "gamma": r"\Gamma",
-    "kl": r"\operatorname{kl}",
-    "kl_inverse": r"\operatorname{kl}^{-1}",
-    "binomial_cdf": r"\operatorname{Bin}",
+    "asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan",
 }  # fmt: skip
 _TALL = re.compile(r"\\(frac|sum|binom|left|int|prod|begin)(?![a-z])")
 _WORD = r"\\(mathrm|text)\{[^{}]*\}"
-#: Names that are short for a formula.
-SPELLED_OUT = {"log_H": nodes.call("log", nodes.name("H"))}
+#: A symbol that needs brackets inside a formula.
+_LOOSE = re.compile(r"[-+/]|\\(sum|prod|int|min|max|sup|inf)(?![a-z])")
 _EULER = Node(Kind.CONSTANT, label="e")
 
 
@@ -65,23 +63,41 @@ class Typesetter:
         notation: Notation = "default",
         setting: Setting | None = None,
         names: Collection[str] = (),
+        terms: Mapping[str, str] | None = None,
     ) -> None:
-        self.glyphs = Glyphs(notation, setting.quantity.key if setting else "", names)
-        #: The functions printed so far, with W-1 for the lower branch of Lambert W.
-        self.functions: set[str] = set()
+        """``terms`` are templates for the terms of a derivation, whose lines are then printed."""
+        setting = setting or BATCH_LEARNING
+        self.glyphs = Glyphs(notation, setting, names)
+        self._terms, self._arrange = terms or {}, layout if terms is None else proof_layout
+        #: Names that print as their formulas. The confidence reads better as it is.
+        self.spelled_out = {
+            alias.name: layout(alias.formula)
+            for alias in setting.aliases
+            if alias.is_shorthand and alias.parameter != setting.chance
+        }
+        #: The functions and the terms printed so far.
+        self.functions: set[Function] = set()
+        self.terms: dict[str, None] = {}
 
     def __call__(self, formula: Any, *, inline: bool = False) -> str:
         if isinstance(formula, Inequality | sympy.Rel):
             left, sign, right = sides(formula)
             return f"{self(left, inline=inline)} {SIGNS[sign]} {self(right, inline=inline)}"
-        return self.write(layout(formula).having(SPELLED_OUT), inline)
+        return self.write(self._arrange(formula).having(self.spelled_out), inline)
 
     def write(self, node: Node, inline: bool = False) -> str:
         parts = node.parts
         match node.kind:
+            case Kind.NAME | Kind.CALL if node.label in self._terms:
+                self.terms[node.label] = None
+                return self.term(self._terms[node.label], [self.write(p, True) for p in parts])
+            case Kind.CALL if _is_operator(node, Probability.word, Expectation.word, *OPEN_ENDED):
+                return self._operator(node, inline)
+            case Kind.EVENT:
+                return f" {SIGNS[node.label]} ".join(self.write(part, inline) for part in parts)
             case Kind.NAME:
                 symbol = self.glyphs[node.label]
-                return _fenced(symbol) if re.search("[-+/]", _outermost(symbol)) else symbol
+                return _fenced(symbol) if _LOOSE.search(_outermost(symbol)) else symbol
             case Kind.NUMBER:
                 return scientific(node.label)
             case Kind.CONSTANT:
@@ -100,18 +116,24 @@ class Typesetter:
             case Kind.ROOT:
                 return rf"\sqrt{{{self.write(parts[0], inline)}}}"
             case Kind.CALL:
-                self.functions.add(node.label)
                 return self._log(node, inline) if _is_log(node) else self._call(node, inline)
         symbols = sympy.Tuple(node.foreign).atoms(sympy.Symbol)
         return str(
             sympy.latex(node.foreign, symbol_names={s: self.glyphs[s.name] for s in symbols})
         )
 
+    def alone(self, formula: sympy.Expr) -> str:
+        """One whole side of a relation, which needs no brackets."""
+        is_name = formula.is_Symbol and formula.name not in self.spelled_out
+        return self.glyphs[formula.name] if is_name else self(formula)
+
     def _factor(self, node: Node, inline: bool) -> str:
         written = self.write(node, inline)
         return _fenced(written) if node.kind in (Kind.SUM, Kind.MINUS) else written
 
     def _product(self, factors: tuple[Node, ...], inline: bool, closed: bool = False) -> str:
+        if any(_is_operator(factor, *OPEN_ENDED) for factor in factors[:-1]):
+            return "".join(rf"\left({self.write(factor, inline)}\right)" for factor in factors)
         product = ""
         for place, factor in enumerate(factors):
             followed = closed or place < len(factors) - 1
@@ -126,6 +148,10 @@ class Typesetter:
 
     def _quotient(self, top: Node, bottom: Node, inline: bool) -> str:
         *lead, last = top.parts if top.kind is Kind.PRODUCT else (top,)
+        if _is_operator(last, *OPEN_ENDED) and not inline:
+            return (
+                f"{self.write(nodes.divided(nodes.multiplied(*lead), bottom))} {self.write(last)}"
+            )
         if _stands_beside(last, bool(lead)) and not _is_bulky(bottom) and (lead or not inline):
             ratio = nodes.divided(nodes.multiplied(*lead), bottom)
             return self._product((ratio, last), inline)
@@ -140,6 +166,8 @@ class Typesetter:
         if base == _EULER and (_is_bulky(exponent) or _has(exponent, Kind.CALL)):
             return r"\exp" + _fenced(self.write(exponent, inline))
         written = self.write(base, inline)
+        if _is_operator(base, *OPEN_ENDED):
+            return rf"\left({written}\right)^{{{self.write(exponent, inline=True)}}}"
         bare = base.kind in (Kind.NAME, Kind.NUMBER, Kind.CONSTANT) or (
             base.kind is Kind.CALL and not _is_log(base) and not _is_open_sum(base)
         )
@@ -160,43 +188,75 @@ class Typesetter:
             written = self.write(argument, inline)
             bare = argument.kind in (Kind.NAME, Kind.NUMBER) and not _has_times(argument)
             if argument.kind is Kind.CALL:
-                bare = _is_log(argument) or argument.label in ("binomial", "abs")
+                bare = _is_log(argument) or argument.label == "abs" or is_stacked(argument)
         if closed or not bare:
             return head + _fenced(written)
         return f"{head} {written}" if written[0].isalnum() else head + written
 
     def _call(self, node: Node, inline: bool) -> str:
+        if node.record and node.record.latex:
+            return self._from_record(node.record, node.parts, inline)
         function = node.label
         arguments = [self.write(part, inline) for part in node.parts]
         listed = ", ".join(arguments)
-        match function, arguments:
-            case "abs" | "ceil" | "floor", _:
-                return _fenced(listed, *_FENCES[function])
-            case "min" | "max", _:
-                return "\\" + function + _fenced(listed, r"\{", r"\}")
-            case "binomial", [count, chosen]:
-                return rf"\binom{{{count}}}{{{chosen}}}"
-            case "binomial_sum", [count, _]:
-                limit = self.write(node.parts[1], inline=True)
-                free = (i for i in "ijlr" if not re.search(rf"\b{i}\b", f"{count} {limit}"))
-                index = next(free, r"\iota")
-                return rf"\sum_{{{index}=0}}^{{{limit}}} \binom{{{count}}}{{{index}}}"
-            case "factorial", _:
-                return (listed if node.parts[0].kind is Kind.NAME else _fenced(listed)) + "!"
-            case "LambertW", [argument, *branch]:
-                self.functions.add("W" + "".join(branch))
-                return (f"W_{{{branch[0]}}}" if branch else "W_0") + _fenced(argument)
-            case "kl", [first, second]:
-                bar = r"\middle\|" if _TALL.search(listed) else r"\|"
-                listed = rf"{first} \,{bar}\, {second}"
+        if function in _FENCES:
+            return _fenced(listed, *_FENCES[function])
+        if function in ("min", "max"):
+            return "\\" + function + _fenced(listed, r"\{", r"\}")
         head = _HEADS.get(function) or glyph(function).replace(r"\mathrm", r"\operatorname", 1)
         return head + _fenced(listed)
+
+    def _from_record(self, record: Function, parts: tuple[Node, ...], inline: bool) -> str:
+        self.functions.add(record)
+        template = record.latex
+        arguments = [
+            self.write(part, inline or f"^{{#{place}}}" in template)
+            for place, part in enumerate(parts, 1)
+        ]
+        if (
+            template.startswith("#")
+            and parts[0].kind is not Kind.NAME
+            and not arguments[0].isdigit()
+        ):
+            arguments[0] = _fenced(arguments[0])
+        free = (i for i in "ijlr" if not re.search(rf"\b{i}\b", " ".join(arguments)))
+        template = template.replace("#i", next(free, r"\iota"))
+        head, bracket, inside = template.partition("(")
+        if not bracket:
+            return _with_arguments(template, arguments)
+        if _TALL.search(" ".join(arguments)):
+            inside = inside.replace(r"\|", r"\middle\|")
+        self.glyphs.claim(head, f"the function {record.name}")
+        return head + _fenced(_with_arguments(inside[:-1], arguments))
+
+    def _operator(self, node: Node, inline: bool) -> str:
+        inside = self.write(node.parts[0], inline)
+        if node.label not in OPEN_ENDED:
+            head = r"\Pr" if node.label == Probability.word else r"\mathbb E"
+            is_tall = any(command in inside for command in (r"\frac", r"\sum", r"\left", "^"))
+            return head + (rf"\mathopen{{}}\left[{inside}\right]" if is_tall else f"[{inside}]")
+        if node.parts[0].kind in (Kind.SUM, Kind.MINUS):
+            inside = rf"\left({inside}\right)"
+        if node.label == WorstHypothesis.word:
+            return rf"\max_h {inside}"
+        return rf"\sum_{{t=1}}^{{{self.write(node.parts[1], inline=True)}}} {inside}"
+
+    def term(self, template: str, arguments: Sequence[str]) -> str:
+        return _with_arguments(self.glyphs.fill(template), arguments)
 
 
 def _fenced(inner: str, left: str = "(", right: str = ")") -> str:
     if right[-1].isalpha():
         inner += " "
     return rf"\left{left}{inner}\right{right}" if _TALL.search(inner) else left + inner + right
+
+
+def _with_arguments(template: str, arguments: Sequence[str]) -> str:
+    return re.sub(r"#(\d)", lambda slot: arguments[int(slot[1]) - 1], template)
+
+
+def _is_operator(node: Node, *words: str) -> bool:
+    return node.is_term and node.kind is Kind.CALL and node.label in words
 
 
 def _outermost(latex: str) -> str:
@@ -231,7 +291,7 @@ def _is_log(node: Node) -> bool:
 
 
 def _is_open_sum(node: Node) -> bool:
-    return node.kind is Kind.CALL and node.label == "binomial_sum"
+    return bool(node.record and node.record.latex.startswith(r"\sum"))
 
 
 def _has_times(node: Node) -> bool:
@@ -248,7 +308,7 @@ def _is_bulky(node: Node) -> bool:
 
 def _stands_beside(factor: Node, has_lead: bool) -> bool:
     """Whether a tall factor goes beside its fraction, as in (2D/N)(log 2D + log 1/delta)."""
-    if factor.kind is Kind.CALL and factor.label == "LambertW":
+    if factor.record and factor.record.is_tall:
         return True
     if factor.kind is Kind.ROOT:
         return factor.parts[0].kind is Kind.QUOTIENT

@@ -5,13 +5,16 @@ some of that and keeps the value. No step builds a SymPy tree, so nothing large 
 """
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import sympy
 from sympy import S
+from sympy.core.function import AppliedUndef
 
+from symbounds.expr.binders import Operator, Probability, Random
+from symbounds.expr.function import find_record
 from symbounds.expr.powers import held_power
 from symbounds.notation.write import nodes
 from symbounds.notation.write.nodes import (
@@ -33,9 +36,6 @@ from symbounds.notation.write.ordering import (
 )
 
 _CONSTANTS = {S.Exp1: "e", S.Pi: "pi", S.Infinity: "oo"}
-_FUNCTIONS = {
-    "Min": "min", "Max": "max", "Abs": "abs", "ceiling": "ceil", "held_binomial": "binomial",
-}  # fmt: skip
 _HALF = Fraction(1, 2)
 _BASED_LOGS = {call("log", nodes.whole(base)): f"log{base}" for base in (2, 10)}
 #: A coefficient is moved under a radical while the number there stays below this.
@@ -155,7 +155,9 @@ def _gather_power(base: sympy.Expr, exponent: sympy.Expr, power: Fraction, term:
 
 def _atom(expr: sympy.Expr) -> Node:
     if expr.is_Symbol:
-        return nodes.name(expr.name)
+        return replace(nodes.name(expr.name), is_random=isinstance(expr, Random))
+    if isinstance(expr, Operator):
+        return _operator(expr)
     if expr.is_Float:
         digits = repr(float(expr)) if expr._prec == 53 and float(expr) == expr else str(expr)
         return Node(Kind.NUMBER, label=digits)
@@ -164,11 +166,19 @@ def _atom(expr: sympy.Expr) -> Node:
     is_call = isinstance(expr, sympy.Function | sympy.Min | sympy.Max)
     if not is_call or not all(isinstance(argument, sympy.Expr) for argument in expr.args):
         return Node(Kind.FOREIGN, foreign=expr)
-    function = _FUNCTIONS.get(type(expr).__name__, type(expr).__name__)
+    record = find_record(expr.func, len(expr.args))
     arguments = [layout(argument) for argument in expr.args]
-    if function in ("min", "max"):
+    if isinstance(expr, sympy.Min | sympy.Max):
         arguments.sort(key=lambda argument: len(list(argument.walk())))
-    return call(function, *arguments)
+    label, is_term = record.name if record else type(expr).__name__, isinstance(expr, AppliedUndef)
+    return Node(Kind.CALL if arguments else Kind.NAME, tuple(arguments), label, record, is_term)
+
+
+def _operator(operator: Operator) -> Node:
+    parts = [layout(argument) for argument in operator.args]
+    if isinstance(operator, Probability):
+        parts = [Node(Kind.EVENT, tuple(parts[:2]), ">" if operator.args[2] == 1 else ">=")]
+    return Node(Kind.CALL, tuple(parts), operator.word, is_term=True)
 
 
 def _with_shared_exponents(factors: list[_Factor]) -> list[_Factor]:

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from fractions import Fraction
 
 import sympy
 from flint import fmpz
 
+from symbounds.expr.function import Function
 from symbounds.notation.write.numbers import decimal
 
 #: This many trailing zeros are written as a power of ten.
@@ -30,6 +31,8 @@ class Kind(Enum):
     POWER = auto()
     ROOT = auto()
     CALL = auto()
+    #: An inequality inside a probability. The label is its sign.
+    EVENT = auto()
     #: What only SymPy knows how to print, such as a Sum or a Piecewise.
     FOREIGN = auto()
 
@@ -40,6 +43,11 @@ class Node:
     parts: tuple["Node", ...] = ()
     #: The name, the digits or the function.
     label: str = ""
+    #: Of a function that has one.
+    record: Function | None = field(default=None, compare=False)
+    is_random: bool = field(default=False, compare=False)
+    #: It is an opaque term, or an operator such as E.
+    is_term: bool = field(default=False, compare=False)
     foreign: sympy.Basic | None = None
 
     def walk(self) -> Iterator["Node"]:
@@ -63,6 +71,10 @@ def name(label: str) -> Node:
 
 def call(function: str, *arguments: Node) -> Node:
     return Node(Kind.CALL, arguments, function)
+
+
+def is_stacked(node: Node) -> bool:
+    return bool(node.record and node.record.latex.startswith(r"\binom"))
 
 
 def signed(negative: bool, node: Node) -> Node:

@@ -73,7 +73,7 @@ def _size(
     shift = 0
     if abs(exponent) > _EXACT_EXPONENT:
         with Precision(4 * digits + 64 + 2 * exponent.bit_length()):
-            shift = int((exponent * arb(2).log() / arb(10).log()).mid().floor().unique_fmpz())
+            shift = int((exponent * arb(2).log() / arb(10).log()).mid().floor().fmpz())
             scaled = arb((mantissa, exponent)) / arb(10) ** shift
             mantissa, exponent = map(int, (scaled.upper() if away else scaled.lower()).man_exp())
     return mantissa * Fraction(2) ** exponent, shift

@@ -1,17 +1,17 @@
 """The customary order of terms and factors."""
 
-from symbounds.notation.write.nodes import ONE, Kind, Node
-from symbounds.symbols import PARAMETERS
-
-#: Names that open a product, and names that close it. Any other stands between, by the alphabet.
-_FIRST = ("c", "B", "R", "L", "H", "A", "D", "d", "k", "gamma", "mu", "beta")
-_LAST = (
-    "N", "N0", "rad", "rad_abs", "variance", "sample_variance", "train_loss", "risk", "epsilon",
-    "delta",
-)  # fmt: skip
-_LOSSES = frozenset({"train_loss", "errors"})
-_SMALL = frozenset({"delta", "epsilon"})
-_READING_ORDER = {name: place for place, name in enumerate(PARAMETERS)}
+from symbounds.defaults.customs import (
+    BESIDE_CLOSING,
+    BESIDE_OPENING,
+    CLOSING,
+    FIRST,
+    LAST,
+    OPENING,
+    RISING_PAIR,
+    SMALL,
+    TERM_ORDER,
+)
+from symbounds.notation.write.nodes import ONE, Kind, Node, is_stacked
 
 
 def names_of(node: Node) -> set[str]:
@@ -23,12 +23,12 @@ def is_small(node: Node) -> bool:
     if node.kind is Kind.SUM:
         return node.parts[0] == ONE and node.parts[1].kind is Kind.MINUS
     if node.kind is Kind.QUOTIENT:
-        return is_small(node.parts[0]) and not names_of(node.parts[1]) & _SMALL
+        return is_small(node.parts[0]) and not names_of(node.parts[1]) & SMALL
     if node.kind is Kind.PRODUCT:
         return any(map(is_small, node.parts))
     if node.kind is Kind.POWER:
         return is_small(node.parts[0]) and node.parts[1].kind is Kind.NUMBER
-    return node.kind is Kind.NAME and node.label in _SMALL
+    return node.kind is Kind.NAME and node.label in SMALL
 
 
 def is_backwards(node: Node) -> bool:
@@ -36,8 +36,10 @@ def is_backwards(node: Node) -> bool:
     if node.kind is not Kind.SUM or len(node.parts) != 2 or node.parts[1].kind is not Kind.MINUS:
         return False
     first, second = node.parts[0], node.parts[1].parts[0]
-    is_loss = first.kind is Kind.NAME and first.label in ("risk", "train_loss")
-    return (second.label == "risk" and is_loss) or (second == ONE and (is_loss or is_small(first)))
+    is_loss = first.kind is Kind.NAME and first.label in RISING_PAIR
+    return (second.label == RISING_PAIR[1] and is_loss) or (
+        second == ONE and (is_loss or is_small(first))
+    )
 
 
 def is_difference(node: Node) -> bool:
@@ -57,18 +59,18 @@ def factor_order(factor: Node) -> tuple[int, int, str]:
             return 0, 0, ""
         case Kind.CONSTANT:
             return 1, 0, base.label
-        case Kind.NAME if base.label in _FIRST:
-            return 2, _FIRST.index(base.label) - len(_FIRST), ""
+        case Kind.NAME if base.label in FIRST:
+            return 2, FIRST.index(base.label) - len(FIRST), ""
         case Kind.NAME:
-            return 2, _LAST.index(base.label) + 1 if base.label in _LAST else 0, base.label
+            return 2, LAST.index(base.label) + 1 if base.label in LAST else 0, base.label
         case Kind.ROOT if base.parts[0].kind is Kind.NAME:
             return 3, 0, ""
         case Kind.ROOT:
             return 4, 0, ""
-        case Kind.CALL if base.label in ("min", "max", "ceil", "floor", "binomial"):
+        case Kind.CALL if base.label in ("min", "max", "ceil", "floor") or is_stacked(base):
             return 3, 0, base.label
         case Kind.CALL:
-            return 8 if base.label.startswith("log") else 7, "delta" in names_of(base), ""
+            return 8 if base.label.startswith("log") else 7, CLOSING in names_of(base), ""
     return 3, len(list(base.walk())), ""
 
 
@@ -83,10 +85,10 @@ def ordered_terms(terms: list[Node]) -> list[Node]:
 def _term_order(term: Node) -> tuple[bool, int, list[int]]:
     negative = term.kind is Kind.MINUS
     names = names_of(term)
-    if names & _LOSSES and names <= _LOSSES | {"c", "N"}:
+    if names & OPENING and names <= OPENING | BESIDE_OPENING:
         rank = 0
-    elif "delta" in names:
-        rank = 4 if names - {"N", "delta"} else 5
+    elif CLOSING in names:
+        rank = 4 if names - {CLOSING, BESIDE_CLOSING} else 5
     elif names:
         rank = 2
     elif any(part.kind in (Kind.CALL, Kind.ROOT, Kind.CONSTANT) for part in term.walk()):
@@ -94,7 +96,7 @@ def _term_order(term: Node) -> tuple[bool, int, list[int]]:
     else:
         # A decimal beside a formula is a training loss that was put in.
         rank = 1 if "." in term.label else 6
-    places = sorted(_READING_ORDER.get(name, len(_READING_ORDER)) for name in names)
+    places = sorted(TERM_ORDER.get(name, len(TERM_ORDER)) for name in names)
     return negative, rank, places
 
 

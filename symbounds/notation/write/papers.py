@@ -3,10 +3,12 @@
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import sympy
 
+from symbounds.defaults.settings import BATCH_LEARNING
 from symbounds.escaping import escape, escape_markdown
 from symbounds.expr.inequality import Inequality
 from symbounds.expr.trees import names_in, substitute
@@ -14,11 +16,10 @@ from symbounds.model.setting import Sense, Setting
 from symbounds.model.statement import Statement
 from symbounds.notation.write.glyphs import Notation
 from symbounds.notation.write.guarantee import Guarantee
-from symbounds.notation.write.latex import SIGNS, SPELLED_OUT, Typesetter
+from symbounds.notation.write.latex import SIGNS, Typesetter
 from symbounds.notation.write.layout import layout
 from symbounds.notation.write.text import sides
 from symbounds.notation.write.theorems import Theorem, listed
-from symbounds.symbols import delta
 
 #: More hypotheses than this are numbered, not run into one sentence.
 _RUN_IN = 5
@@ -65,7 +66,7 @@ def typeset(statement: Statement) -> str:
     assumptions = [f"- {words.assumption(given)}" for given in statement.setting.assumptions]
     assumptions += [f"- {requirement}" for requirement in words.requirements]
     substitutions = [
-        f"{escape_markdown(name)} $= {Typesetter()(value, inline=True)}$"
+        f"{escape_markdown(name)} $= {Typesetter('default', statement.scope)(value, inline=True)}$"
         for name, value in statement.substitutions
     ]
     paragraphs = [
@@ -80,7 +81,7 @@ def typeset(statement: Statement) -> str:
 
 def _heading(statement: Statement) -> str:
     """A published title with dashes between names, and no parentheses inside the theorem's own."""
-    if statement.source is None:
+    if statement.source is None or statement.title == statement.name:
         return statement.title
     dashed = re.sub(r"\b([A-Z][a-z]+)-(?=[A-Z][a-z])", r"\1–", statement.title)
     return re.sub(r" \(([^()]*)\)$", r"; \1", dashed)
@@ -120,7 +121,7 @@ def solved_latex(
     write = Typesetter(notation, setting, {name, *names})
     right = formula if isinstance(formula, str) else write(formula)
     conditions = r" \text{ and } ".join(write(needed, inline=True) for needed in provided)
-    solved = f"{write(sympy.Symbol(name))} {SIGNS[relation]} {right}"
+    solved = f"{write.alone(sympy.Symbol(name))} {SIGNS[relation]} {right}"
     return rf"{solved} \quad \text{{if }} {conditions}" if provided else solved
 
 
@@ -139,17 +140,24 @@ def worked(
     ``formula`` is the closed form or, where there is none, the condition. ``result`` is LaTeX
     that is already rounded to the safe side, and may be empty while symbols remain.
     """
-    if "confidence" in values:
-        as_delta = {"confidence": 1 - delta}
-        values = {**values, "delta": 1 - values["confidence"]}
-        is_implicit = isinstance(formula, Inequality)
-        formula = formula.substitute(as_delta) if is_implicit else substitute(formula, as_delta)
+    setting = setting or BATCH_LEARNING
+    for alias in setting.all_aliases:
+        if alias.parameter == setting.chance and alias.name in values:
+            # The formula reads best in the failure chance.
+            values = {**values, alias.parameter: substitute(alias.inverse, values)}
+            turned = partial(substitute, values={alias.name: alias.formula})
+            formula = formula.map(turned) if isinstance(formula, Inequality) else turned(formula)
+
     names = formula.names if isinstance(formula, Inequality) else names_in(formula)
     write = Typesetter(notation, setting, {name, *names})
-    steps = (SPELLED_OUT, SPELLED_OUT | {key: layout(value) for key, value in values.items()})
-    unknown = f"{write(sympy.Symbol(name))} &{SIGNS[relation]}"
+    steps = (
+        write.spelled_out,
+        write.spelled_out | {key: layout(value) for key, value in values.items()},
+    )
+    unknown = f"{write.alone(sympy.Symbol(name))} &{SIGNS[relation]}"
     if isinstance(formula, Inequality):
-        write.glyphs.rename("risk", "CLAIMED_RISK")
+        if setting.total:
+            write.glyphs.rename(setting.total.name, "CLAIMED_TOTAL")
         left, sign, right = sides(formula)
         template = f"%s &{SIGNS[sign]} %s"
         pairs = dict.fromkeys((layout(left).having(s), layout(right).having(s)) for s in steps)

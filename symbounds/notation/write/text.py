@@ -1,20 +1,20 @@
 """Formulas and bounds for the terminal. A formula is one line of Python style that reads back."""
 
-import textwrap
+from collections.abc import Callable
 from typing import Any
 
 import sympy
 
+from symbounds.expr.binders import SumOverSteps
 from symbounds.expr.inequality import Inequality
-from symbounds.model.setting import Assumption, Risk, Sense, Side
+from symbounds.model.assumption import Assumption
 from symbounds.model.statement import Statement
 from symbounds.notation.write.layout import layout
 from symbounds.notation.write.nodes import ONE, Kind, Node, added, signed
+from symbounds.notation.write.proof_lines import proof_layout
 
 _ATOMS = (Kind.NAME, Kind.NUMBER, Kind.CONSTANT, Kind.ROOT, Kind.CALL, Kind.FOREIGN)
 _FACTORS = (*_ATOMS, Kind.POWER)
-_WIDTH = 88
-_MARGIN = 14
 
 
 def sides(relation: Inequality | sympy.Rel) -> tuple[sympy.Expr, str, sympy.Expr]:
@@ -23,7 +23,7 @@ def sides(relation: Inequality | sympy.Rel) -> tuple[sympy.Expr, str, sympy.Expr
     return written.lhs, written.rel_op.replace("==", "="), written.rhs
 
 
-def text(formula: Any) -> str:
+def text(formula: Any, arrange: Callable[[Any], Node] = layout) -> str:
     """An expression, a number, an inequality or an equation.
 
     >>> from sympy import log, sqrt
@@ -33,8 +33,13 @@ def text(formula: Any) -> str:
     """
     if isinstance(formula, Inequality | sympy.Rel):
         left, sign, right = sides(formula)
-        return f"{text(left)} {sign} {text(right)}"
-    return written(layout(formula))
+        return f"{text(left, arrange)} {sign} {text(right, arrange)}"
+    return written(arrange(formula))
+
+
+def show(formula: Any) -> str:
+    """As a line of a derivation."""
+    return text(formula, proof_layout)
 
 
 def written(node: Node) -> str:
@@ -53,6 +58,10 @@ def written(node: Node) -> str:
             return f"exp({written(parts[1])})"
         case Kind.POWER:
             return "**".join(_bare_if(part, *_ATOMS) for part in parts)
+        case Kind.EVENT:
+            return f"{written(parts[0])} {node.label} {written(parts[1])}"
+        case Kind.CALL if node.is_term and node.label == SumOverSteps.word:
+            return f"{node.label}({written(parts[0])})"
         case Kind.ROOT | Kind.CALL:
             return f"{node.label or 'sqrt'}({', '.join(map(written, parts))})"
         case Kind.FOREIGN:
@@ -66,7 +75,7 @@ def _bare_if(node: Node, *kinds: Kind) -> str:
 
 def confidence(statement: Statement) -> Node:
     """1 - delta, worked out only if that is short: 0.95, but 1 - 1e-9."""
-    chance = statement.current("delta")
+    chance = statement.failure
     if chance.is_Rational and chance.q <= 1000:
         return layout(1 - chance)
     return added(ONE, signed(True, layout(chance)))
@@ -74,62 +83,4 @@ def confidence(statement: Statement) -> Node:
 
 def sentence(assumption: Assumption) -> str:
     """An assumption in plain words, with its formulas put in."""
-    first, *rest = assumption.sentence.split("{}")
-    filled = zip(map(text, assumption.formulas), rest, strict=True)
-    return first + "".join(formula + words for formula, words in filled)
-
-
-def describe(statement: Statement) -> str:
-    """A bound as it shows at the prompt: its claim, its condition and its fine print."""
-    setting = statement.setting
-    relates = setting.quantity.risk is not Risk.UNRELATED and statement.bounded == "epsilon"
-    names = statement.names
-    width = max(map(len, names), default=0)
-    sections = {
-        "Bounds": [] if setting.quantity.key == "unspecified" else [setting.quantity.description],
-        "Claim": [
-            _claim(statement),
-            "    " + text(statement.condition),
-            *[f"Here {setting.quantity.risk}."] * relates,
-        ],
-        "Assumes": [sentence(assumption) for assumption in setting.assumptions],
-        "Requires": [text(requirement) for requirement in statement.requires],
-        "With": [f"{name} = {text(value)}" for name, value in statement.substitutions],
-        "Parameters": [f"{name:{width}}  {statement.parameter(name).meaning}" for name in names],
-        "Source": [str(statement.source or "")],
-    }
-    named = statement.name and statement.name != statement.title
-    lines = [f"{statement.name}: {statement.title}" if named else statement.title]
-    for heading, entries in sections.items():
-        body = [line for entry in entries if entry for line in _wrapped(entry, heading)]
-        lines += (f"  {heading * (not at):{_MARGIN - 2}}{line}" for at, line in enumerate(body))
-    return "\n".join(lines)
-
-
-def _wrapped(entry: str, heading: str) -> list[str]:
-    """Words are wrapped. A formula stays on one line, so that it can be copied."""
-    if entry.startswith(" ") or heading in ("Requires", "With"):
-        return [entry]
-    return textwrap.wrap(
-        entry,
-        _WIDTH - _MARGIN,
-        subsequent_indent="  ",
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-
-
-def _claim(statement: Statement) -> str:
-    setting = statement.setting
-    if setting.quantity.key == "unspecified":
-        return "No setting was given. The formula is read as the condition"
-    claimed = statement.current(statement.bounded)
-    subject = "the true risk" if statement.bounded == "risk" else "it"
-    opening = {
-        Sense.PROBABILITY: f"With probability at least {written(confidence(statement))}, ",
-        Sense.EXPECTATION: "In expectation, ",
-    }.get(setting.sense, "")
-    side = "at least" if setting.side is Side.LOWER else "at most"
-    each = "" if statement.copies == 1 else f", in all {text(statement.copies)} cases at once,"
-    words = f"{opening}{subject} is {side} {text(claimed)}{each} whenever"
-    return words[0].upper() + words[1:]
+    return assumption.written(text)

@@ -3,64 +3,14 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from symbounds.expr.function import RECORDS
+from symbounds.expr.inequality import Inequality
 from symbounds.expr.trees import names_in
-from symbounds.model.setting import Assumption, Risk, Sense, Side
+from symbounds.model.assumption import Assumption
+from symbounds.model.parameter import Role
+from symbounds.model.setting import Sense, Side
 from symbounds.notation.write.guarantee import Guarantee
 from symbounds.notation.write.text import confidence
-from symbounds.symbols import Parameter, delta, parameter
-
-# In the sentences below, maths stands between dollar signs, as templates of ``notations``.
-_EVERY_HYPOTHESIS = "for every $#h$ in the class"
-#: What a claim ranges over, by the quantity's key.
-_RANGES = {
-    **dict.fromkeys(
-        ("gap", "abs_gap", "margin_gap", "hinge_gap", "logistic_gap"), _EVERY_HYPOTHESIS
-    ),
-    "gibbs_gap": "for every posterior $#h$",
-    "anytime_gap": "for every $#N$ at once",
-}
-_LOSSES = ("$#R$ is the risk of $#h$", "$#T$ is its mean loss on the sample")
-_OUTPUT = ("$#R$ is the risk of the output $#h$", "$#*$ is the least risk in the domain")
-#: What the symbols of a left side mean.
-_GLOSSES = {
-    "margin_gap": ("$#R$ is the 0-1 risk of $#h$", "$#T$ is its training loss"),
-    "gibbs_gap": (
-        "$#R$ is the mean risk of a hypothesis drawn from $#h$",
-        "$#T$ is its mean loss on the sample",
-    ),
-    "expected abs_gap": _LOSSES,
-    "excess_risk": _OUTPUT,
-    "expected excess_risk": _OUTPUT,
-    "expected neighbor_excess": (
-        "$#R$ is the risk of the nearest-neighbour rule $#h$",
-        "$#*$ is the Bayes risk",
-    ),
-    "expected worst_risk": ("$#R$ is the risk of any learner's output on its worst target",),
-    "deviation": ("$f$ is the function's value on the sample",),
-    "cdf_error": ("$F$ is the distribution function", "$F_#N$ is the empirical one"),
-}
-_DEFINITIONS = {
-    "kl": r"$\operatorname{kl}(q \,\|\, p) = q LOG\frac{q}{p} + (1 - q) LOG\frac{1 - q}{1 - p}$",
-    "kl_inverse": (
-        r"$\operatorname{kl}^{-1}(q, b)$ is the largest $p \le 1$ with "
-        r"$\operatorname{kl}(q \,\|\, p) \le b$"
-    ),
-    "binomial_cdf": (
-        r"$\operatorname{Bin}(j, n, p) = \sum_{i=0}^{j} \binom{n}{i} p^i (1 - p)^{n - i}$"
-    ),
-    "W": "$W_0$ is the principal branch of the Lambert $W$ function",
-    "W-1": "$W_{-1}$ is the lower real branch of the Lambert $W$ function",
-}
-_COMPLEXITY = (
-    r"$\mathbb E \sup_g %s\frac{1}{n} \sum_{i=1}^n \sigma_i g(z_i)%s$ "
-    r"for independent uniform signs $\sigma_i$"
-)
-#: Books differ by a factor of 2 and an absolute value, so a theorem says which it means.
-_COMPLEXITIES = {"rad": _COMPLEXITY % ("", ""), "rad_abs": _COMPLEXITY % (r"\bigl|", r"\bigr|")}
-#: What is seen on the sample. A value for it belongs in the conclusion, not in a hypothesis.
-_OBSERVED = ("train_loss", "errors")
-#: Parameters that the conclusion or the glosses above explain.
-_EXPLAINED = frozenset({"delta", "epsilon", "risk", "train_loss"})
 
 
 def listed(items: Sequence[str]) -> str:
@@ -77,39 +27,61 @@ class Theorem:
 
     def __init__(self, claim: Guarantee, escape: Callable[[str], str]) -> None:
         self._claim, self._statement, self._escape = claim, claim.statement, escape
+        statement, scope = self._statement, self._statement.scope
         #: An implicit bound displays its condition, and states its guarantee in the line before.
         self.display = claim.formula()
-        late = {
-            *_EXPLAINED,
-            *_OBSERVED,
-            *names_in(self._statement.current(self._statement.bounded)),
+        #: What is seen on the sample belongs in the conclusion, not in a hypothesis.
+        self._observed = scope.with_role(Role.OBSERVED)
+        #: Parameters that the conclusion or the glosses explain.
+        self._explained = {
+            *scope.with_role(Role.CHANCE),
+            *scope.with_role(Role.ACCURACY),
+            scope.quantity.offset,
         }
-        requires = [needed for needed in self._statement.requires if needed.names]
+        late = {*self._explained, *self._observed, *names_in(statement.claim)}
+        requires = [needed for needed in statement.requires if needed.names]
         #: A requirement is a hypothesis, unless it speaks of what the conclusion brings in.
         self._provisos = [self._math(needed) for needed in requires if needed.names & late]
-        self.requirements = [self._math(needed) for needed in requires if not needed.names & late]
+        self.requirements = [*self._domains()]
+        self.requirements += [self._math(needed) for needed in requires if not needed.names & late]
         for name, clause in self._given():
-            (self._provisos if name in _OBSERVED else self.requirements).append(clause)
+            (self._provisos if name in self._observed else self.requirements).append(clause)
+
+    def _domains(self) -> Iterator[str]:
+        """A clause for each domain that the author stated."""
+        statement = self._statement
+        for own in map(statement.parameter, statement.names):
+            if not own.custom.is_stated or own.symbol == statement.claim:
+                continue
+            domain, symbol = own.domain, self._claim.print(own.symbol)
+            is_required = any(needed.names == {own.name} for needed in statement.requires)
+            limits = [] if is_required and not own.meaning else domain.limits(own.symbol)
+            written = symbol if not limits else self._claim.print(limits[-1], inline=True)
+            if len(limits) == 2:
+                low = Inequality(limits[0].small, own.symbol, limits[0].strict)
+                written = self._claim.print(low, inline=True) + written.removeprefix(symbol)
+            if domain.whole or not limits:
+                yield f"${written}$ is a {'whole' if domain.whole else 'real'} number"
+            else:
+                yield f"${written}$"
 
     def _given(self) -> Iterator[tuple[str, str]]:
         """A clause for each substitution that shows nowhere else in the theorem."""
-        statement, setting = self._statement, self._statement.setting
-        shown = [formula for given in setting.assumptions for formula in given.formulas]
+        statement = self._statement
+        shown = [formula for given in statement.setting.assumptions for formula in given.formulas]
         for name, value in statement.substitutions:
-            meaning = parameter(name).meaning
-            if name in _OBSERVED:
+            own = statement.scope.parameter(name)
+            if name in statement.offset_names:
                 # A nested bound limits the loss with high probability, and needs no proviso.
                 is_shown = self._has_nested_loss()
             else:
-                is_shown = value in shown or name in (*_EXPLAINED, statement.bounded)
-            is_renamed = value.is_Symbol and statement.parameter(value.name).meaning == meaning
-            if not (is_shown or is_renamed or meaning == Parameter.meaning):
-                yield name, f"the {self._words(meaning)} is {self._math(value)}"
+                is_shown = value in shown or name in (*self._explained, statement.bounded)
+            is_renamed = value.is_Symbol and statement.parameter(value.name).meaning == own.meaning
+            if own.meaning and not (is_shown or is_renamed):
+                yield name, f"{self._words(own.phrase)} is {self._math(value)}"
 
     def assumption(self, assumption: Assumption) -> str:
-        first, *rest = map(self._words, assumption.sentence.split("{}"))
-        filled = zip(map(self._math, assumption.formulas), rest, strict=True)
-        return first + "".join(formula + words for formula, words in filled)
+        return assumption.written(self._math, self._words)
 
     def hypotheses(self) -> list[str]:
         """Each assumption as a clause, and then the requirements."""
@@ -119,18 +91,17 @@ class Theorem:
     def conclusion(self) -> str:
         """The words that lead to the display, to follow "Then"."""
         statement = self._statement
-        parts = []
+        parts, wording = [], statement.setting.quantity.wording
         if statement.is_probabilistic:
-            if statement.current("delta") == delta:
-                parts.append(rf"for any ${self._claim.print(delta)} \in (0, 1)$")
+            if statement.failure.is_Symbol and statement.scope.chance == statement.failure.name:
+                parts.append(rf"for any ${self._claim.print(statement.failure)} \in (0, 1)$")
             chance = self._claim.print.write(confidence(statement), inline=True)
             parts.append(f"with probability at least ${chance}$")
         if statement.copies != 1:
-            cases = "models" if "fixed_model" in statement.setting.keys else "cases"
-            parts.append(f"for all {self._math(statement.copies)} such {cases} at once")
-        if self._claim.key in _RANGES and not self._has_nested_loss():
-            parts.append(self._phrase(_RANGES[self._claim.key]))
-        if statement.explicit is not None:
+            parts.append(f"for all {self._math(statement.copies)} such {wording.cases} at once")
+        if wording.ranges_over and not self._has_nested_loss():
+            parts.append(self._phrase(wording.ranges_over))
+        if self._claim.limit is not None:
             parts += [f"provided that {listed(self._provisos)}"] if self._provisos else []
             return "".join(f"{part}, " for part in parts).rstrip()
         whenever = " ".join(["whenever", *(f"{needed} and" for needed in self._provisos)])
@@ -139,18 +110,21 @@ class Theorem:
     def _has_nested_loss(self) -> bool:
         """Whether a nested bound, which holds for one fixed model, limits the training loss."""
         statement = self._statement
-        return statement.nested > 0 and "train_loss" in dict(statement.substitutions)
+        return statement.nested > 0 and statement.setting.quantity.offset in statement.replaced
 
     def _implicit_guarantee(self) -> str:
         statement, setting = self._statement, self._statement.setting
         if self._claim.has_quantity:
             return f"${self._claim.guarantee(inline=True)}$"
-        if setting.quantity.key == "unspecified":
+        if setting.quantity.is_vague:
             return "the guarantee holds"
-        mean = "the expectation of " * (setting.sense is Sense.EXPECTATION)
+        mean = "the expectation of " if setting.sense is Sense.EXPECTATION else ""
         side = "at least" if setting.side is Side.LOWER else "at most"
-        limit = self._math(statement.current(statement.bounded))
-        return f"{mean}{self._words(setting.quantity.description)} is {side} {limit}"
+        limit = self._math(statement.claim)
+        subject = self._words(setting.quantity.description)
+        if setting.quantity.wording.typed:
+            subject = f"${self._claim.print.glyphs.itself(statement.bounded)}$"
+        return f"{mean}{subject} is {side} {limit}"
 
     def glossary(self) -> str:
         """What the symbols mean, to follow "where". Call it last: it covers what was printed."""
@@ -158,46 +132,49 @@ class Theorem:
 
     def _parameters(self) -> Iterator[str]:
         statement, claim = self._statement, self._claim
-        bounded = statement.current(statement.bounded)
-        known = {*claim.assumed, *_EXPLAINED, *dict(statement.substitutions), *names_in(bounded)}
+        bounded = statement.claim
+        known = {*claim.assumed, *self._explained, *statement.replaced, *names_in(bounded)}
         for name in statement.names:
-            meaning = statement.parameter(name).meaning
-            if name not in known and meaning != Parameter.meaning:
-                yield f"{self._math(parameter(name).symbol)} is the {self._words(meaning)}"
+            own = statement.parameter(name)
+            if own.meaning and (
+                name not in known or (own.custom.is_stated and own.symbol != bounded)
+            ):
+                yield f"{self._math(own.symbol)} is {self._words(own.phrase)}"
         elsewhere = claim.assumed.union(*(needed.names for needed in statement.requires))
         if statement.explicit is not None and claim.has_quantity and bounded.name in elsewhere:
             yield f"${claim.print(bounded)} = {claim.print(statement.explicit, inline=True)}$"
 
     def _left_side(self) -> Iterator[str]:
-        statement, claim = self._statement, self._claim
-        quantity = statement.setting.quantity
-        glosses = _GLOSSES.get(claim.key, _LOSSES if quantity.risk is Risk.OFFSET else ())
-        glyphs = claim.print.glyphs
-        for gloss in glosses:
-            if "#T" not in gloss:
+        claim, quantity = self._claim, self._statement.setting.quantity
+        wording, glyphs, offset = quantity.wording, claim.print.glyphs, quantity.offset
+        for gloss in wording.glosses:
+            if offset is None or not any(slot in gloss for slot in self._slots_of(offset)):
                 yield self._phrase(gloss)
-            elif glyphs.has_printed("train_loss"):
-                is_nested = "train_loss" in glyphs.replaced
-                measured = f"${glyphs['train_loss']}$ is the mean loss that is measured"
-                yield measured if is_nested else self._phrase(gloss)
-        is_printed = claim.has_quantity or statement.explicit is not None
-        if not glosses and is_printed and quantity.key != "unspecified":
-            formula = (
-                f", that is, {_COMPLEXITIES[quantity.key]}" if quantity.key in _COMPLEXITIES else ""
-            )
+            elif glyphs.has_printed(offset):
+                measured = f"${glyphs[offset]}$ is the mean loss that is measured"
+                yield measured if offset in glyphs.replaced else self._phrase(gloss)
+        is_printed = claim.has_quantity or claim.limit is not None
+        is_known = not (
+            quantity.is_vague or wording.typed or quantity.description == quantity.parameter
+        )
+        if is_printed and is_known and not wording.glosses:
+            formula = f", that is, {wording.definition}" if wording.definition else ""
             yield f"${claim.left()}$ is {self._words(quantity.description)}{formula}"
 
+    def _slots_of(self, name: str) -> list[str]:
+        slots = self._statement.setting.conventions.slots
+        return [slot for slot in slots if slots[slot] == name]
+
     def _functions(self) -> Iterator[str]:
-        used = self._claim.print.functions
-        for function, definition in _DEFINITIONS.items():
-            if function in used or (function == "kl" and "kl_inverse" in used):
-                yield definition.replace("LOG", self._claim.print.glyphs.part("LOG"))
-        statement = self._statement
-        if statement.setting.quantity.key not in _COMPLEXITIES:
-            for name in sorted(
-                _COMPLEXITIES.keys() & {*statement.names, *dict(statement.substitutions)}
-            ):
-                yield f"the Rademacher complexity of a class is {_COMPLEXITIES[name]}"
+        printed, statement = self._claim.print.functions, self._statement
+        needed = {head for record in printed for head in record.defined_by}
+        for record in RECORDS:
+            if record.definition and (record in printed or record.head in needed):
+                yield record.definition.replace("LOG", self._claim.print.glyphs.part("LOG"))
+        if not statement.setting.quantity.wording.definition:
+            for name, (subject, formula) in statement.setting.conventions.definitions.items():
+                if statement.has(name) and statement.parameter(name).meaning:
+                    yield f"{subject} is {formula}"
 
     def _math(self, formula: object) -> str:
         return f"${self._claim.print(formula, inline=True)}$"

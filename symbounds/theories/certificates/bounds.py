@@ -1,15 +1,15 @@
 """Test sets and certificates: concentration, the scenario approach, compression, PAC-Bayes."""
 
 from dataclasses import replace
+from typing import Any
 
 from sympy import E, Min, binomial, ceiling, exp, log
 
-from symbounds.expr.inequality import at_least, at_most
-from symbounds.functions import binomial_cdf, kl, kl_inverse
-from symbounds.model.setting import Assumption, Quantity, Risk, Sense, Setting
-from symbounds.symbols import (
+from symbounds.defaults.notations import OF_POSTERIOR
+from symbounds.defaults.parameters import (
     KL,
     N0,
+    RISK_IS_EPSILON,
     N,
     c,
     delta,
@@ -21,51 +21,60 @@ from symbounds.symbols import (
     train_loss,
     variance,
 )
+from symbounds.defaults.quantities import ABSOLUTE, CDF_ERROR, DEVIATION, RISK, gap, quantity
+from symbounds.expr.inequality import at_least, at_most
+from symbounds.functions import binomial_cdf, kl, kl_inverse
+from symbounds.model.assumption import Assumption
+from symbounds.model.quantity import Quantity
+from symbounds.model.setting import Sense, Setting
 from symbounds.theories import publications
-from symbounds.theories.common.settings import (
+from symbounds.theories.common.assumptions import (
     CONSISTENT,
+    FIXED_MODEL,
+    FIXED_PRIOR,
     IID,
-    RISK,
-    SAMPLED_RISK,
     UNIT_LOSS,
     ZERO_ONE_LOSS,
     assume,
-    entry,
-    sqrt,
 )
+from symbounds.theories.common.settings import SAMPLED_RISK, declare, entry, sqrt
 
-_FIXED = assume("fixed_model", "The model is fixed before the sample is drawn.")
-_TEST_GAP = Quantity(
-    "test_gap",
-    "the risk of one model minus its mean loss on the sample",
-    Risk.OFFSET,
-    trivial=1,
-    kinds=(SAMPLED_RISK,),
+
+def _of_one_model(key: str, description: str, **wording: Any) -> Quantity:
+    return replace(gap(key, description, cases="models", **wording), kinds=(SAMPLED_RISK,))
+
+
+_TEST_GAP = _of_one_model("test_gap", "the risk of one model minus its mean loss on the sample")
+_TEST_ABS_GAP = _of_one_model(
+    "test_abs_gap",
+    "the absolute gap between one model's risk and its mean loss on the sample",
+    latex=ABSOLUTE,
 )
-_TEST_ABS_GAP = replace(
-    _TEST_GAP,
-    key="test_abs_gap",
-    description="the absolute gap between one model's risk and its mean loss on the sample",
+_GIBBS_GAP = gap(
+    "gibbs_gap",
+    "the Gibbs risk minus the Gibbs training loss",
+    glosses=(
+        "$#R$ is the mean risk of a hypothesis drawn from $#h$",
+        "$#T$ is its mean loss on the sample",
+    ),
+    ranges_over="for every posterior $#h$",
+    symbols=OF_POSTERIOR,
 )
-_PAC_BAYES = Setting(
-    Quantity("gibbs_gap", "the Gibbs risk minus the Gibbs training loss", Risk.OFFSET, trivial=1),
+_PAC_BAYES = declare(
+    _GIBBS_GAP,
     Sense.PROBABILITY,
     (
         IID,
         UNIT_LOSS,
-        assume(
-            "fixed_prior",
-            "The prior is fixed before the sample, and the posterior's divergence from it is {}.",
-            KL,
-        ),
+        FIXED_PRIOR,
     ),
     accepts=(("train_loss", SAMPLED_RISK),),
 )
 _PAC_BAYES_BUDGET = KL + log(2 * sqrt(N) / delta)
 
 
-def _test_set(*assumptions: Assumption, quantity: Quantity = _TEST_GAP) -> Setting:
-    return Setting(quantity, Sense.PROBABILITY, (IID, _FIXED, *assumptions))
+def _test_set(*assumptions: Assumption, bounded: Quantity = _TEST_GAP) -> Setting:
+    return declare(bounded, Sense.PROBABILITY, (IID, FIXED_MODEL, *assumptions))
 
 
 hoeffding = entry(
@@ -79,7 +88,7 @@ hoeffding = entry(
 hoeffding_two_sided = entry(
     "hoeffding_two_sided",
     "Hoeffding's inequality, two-sided",
-    _test_set(UNIT_LOSS, quantity=_TEST_ABS_GAP),
+    _test_set(UNIT_LOSS, bounded=_TEST_ABS_GAP),
     sqrt(log(2 / delta) / (2 * N)),
     publications.HOEFFDING,
 )
@@ -139,10 +148,11 @@ anytime = entry(
     _test_set(
         UNIT_LOSS,
         assume("fixed_tuning", "{} is fixed in advance.", N0),
-        quantity=replace(
-            _TEST_ABS_GAP,
-            key="anytime_gap",
-            description="the absolute gap of one model, at every sample size at once",
+        bounded=_of_one_model(
+            "anytime_gap",
+            "the absolute gap of one model, at every sample size at once",
+            latex=ABSOLUTE,
+            ranges_over="for every $#N$ at once",
         ),
     ),
     sqrt((N + N0) * log((N + N0) / (N0 * delta**2))) / (2 * N),
@@ -151,8 +161,8 @@ anytime = entry(
 mcdiarmid = entry(
     "mcdiarmid",
     "McDiarmid's inequality",
-    Setting(
-        Quantity("deviation", "a function of the sample minus its mean"),
+    declare(
+        DEVIATION,
         Sense.PROBABILITY,
         (
             IID,
@@ -167,10 +177,8 @@ mcdiarmid = entry(
 dkw = entry(
     "dkw",
     "Dvoretzky-Kiefer-Wolfowitz inequality",
-    Setting(
-        Quantity(
-            "cdf_error", "the largest error of the empirical distribution function", trivial=1
-        ),
+    declare(
+        CDF_ERROR,
         Sense.PROBABILITY,
         (IID,),
     ),
@@ -180,9 +188,12 @@ dkw = entry(
 scenario = entry(
     "scenario",
     "Scenario approach",
-    Setting(
-        Quantity(
-            "violation", "the chance that the solution violates a new constraint", Risk.EQUAL, 1
+    declare(
+        quantity(
+            "violation",
+            "the chance that the solution violates a new constraint",
+            total=RISK_IS_EPSILON,
+            trivial=1,
         ),
         Sense.PROBABILITY,
         (
@@ -202,7 +213,7 @@ scenario = entry(
 compression = entry(
     "compression",
     "Sample compression",
-    Setting(
+    declare(
         RISK,
         Sense.PROBABILITY,
         (

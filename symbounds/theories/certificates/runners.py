@@ -56,9 +56,9 @@ def _aimed_risks(claim: CheckedBound, N: int) -> list[float]:
 def fixed_model(claim: CheckedBound) -> Iterator[Experiment]:
     N = claim.count("N")
     variance = min((claim.real(value) for (value,) in claim.stated("true_variance")), default=1)
-    if claim.fixed_risk is not None and variance >= 0.25 and not claim.has("sample_variance"):
+    if claim.fixed_total is not None and variance >= 0.25 and not claim.has("sample_variance"):
         # At this risk, the gap passes the claim just when the loss is at most the one fixed.
-        p = min(max(claim.fixed_risk, 0) * (1 + 1e-7), 1)
+        p = min(max(claim.fixed_total, 0) * (1 + 1e-7), 1)
         yield Experiment(f"a model whose loss is a coin of mean {p:.4g}", partial(coin_gaps, N, p))
         return
     if variance < 0.25:

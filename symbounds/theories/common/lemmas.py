@@ -2,26 +2,29 @@
 
 from sympy import Abs, Max, exp, log, sqrt
 
-from symbounds.derivation.lemma import Lemma, X, Y, a, b, form, i, r, s, tail, u
+from symbounds.defaults.parameters import A, D, H, L, N, R, delta, rad
+from symbounds.defaults.settings import BATCH_LEARNING
+from symbounds.derivation.lemma import Lemma, X, Y, a, b, i, lam, r, s, tail, u
+from symbounds.derivation.terms import observed_in
 from symbounds.expr.binders import Expectation as E
 from symbounds.expr.binders import SumOverSteps, WorstHypothesis, t
 from symbounds.expr.inequality import at_least, at_most
-from symbounds.symbols import A, D, H, L, N, R, delta, rad
 from symbounds.theories import publications
 from symbounds.theories.common import terms
+from symbounds.theories.common.forms import form
 from symbounds.theories.common.terms import (
     correlation,
     distance,
     example_gap,
     gap,
     gradient,
-    lam,
     max_gap,
     vector_moment,
 )
 
 #: Where i is the number of a step of SGD.
 A_STEP = (at_least(i, 1), at_most(i, N))
+_KL = observed_in(BATCH_LEARNING)["KL"]
 _POSITIVE = at_least(lam, 0, strict=True)
 _SPREAD = terms.loss_range() * sqrt(log(1 / delta) / (2 * N))
 
@@ -56,9 +59,9 @@ LEMMAS = (
         form(tail(X, u), "<=", exp(-lam * u) * E(exp(lam * X)), "", _POSITIVE),
     )),
     Lemma("jensen", "Jensen's inequality", publications.UNDERSTANDING_ML, (
-        form(E(terms.excess), "<=", SumOverSteps(terms.suboptimality(t)) / N,
+        form(E(terms.excess), "<=", SumOverSteps(terms.suboptimality(t), N) / N,
              "convex_loss averaged_sgd"),
-        form(E(terms.excess), "<=", 2 * SumOverSteps(t * terms.suboptimality(t)) / (N * (N + 1)),
+        form(E(terms.excess), "<=", 2 * SumOverSteps(t * terms.suboptimality(t), N) / (N * (N + 1)),
              "convex_loss weighted_sgd"),
         form(terms.gibbs_kl, "<=", terms.mean_kl, "unit_loss"),
     )),
@@ -97,7 +100,7 @@ LEMMAS = (
         form(terms.gibbs_gap, "<=", sqrt(terms.gibbs_kl / 2), "unit_loss"),
     )),
     Lemma("change_of_measure", "change of measure", publications.MAURER, (
-        form(terms.mean_kl, "<=", (terms.OBSERVED["KL"] + log(terms.prior_moment)) / N,
+        form(terms.mean_kl, "<=", (_KL + log(terms.prior_moment)) / N,
              "fixed_prior"),
     )),
     Lemma("kl_moment", "Maurer's moment bound", publications.MAURER, (

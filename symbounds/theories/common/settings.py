@@ -1,14 +1,19 @@
 """What several families of bounds share, and the form of an entry."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import sympy
 
 from symbounds.bound import Bound
+from symbounds.defaults.settings import BATCH_LEARNING
 from symbounds.expr.inequality import Inequality
 from symbounds.expr.products import fast_power
-from symbounds.model.setting import Assumption, Quantity, Risk, Setting, Side
+from symbounds.model.assumption import Assumption
+from symbounds.model.quantity import Quantity
+from symbounds.model.setting import Sense, Setting, Side
 from symbounds.model.source import Source
-from symbounds.model.statement import Statement
-from symbounds.symbols import N, d, parameter
+from symbounds.model.statement import Statement, bounding
 
 
 def sqrt(radicand: sympy.Expr) -> sympy.Expr:
@@ -16,8 +21,17 @@ def sqrt(radicand: sympy.Expr) -> sympy.Expr:
     return fast_power(radicand, sympy.S.Half)
 
 
-def assume(key: str, sentence: str, *formulas: sympy.Expr) -> Assumption:
-    return Assumption(key, sentence, formulas)
+def declare(
+    quantity: Quantity,
+    sense: Sense,
+    assumptions: Iterable[Assumption],
+    side: Side = Side.UPPER,
+    **more: Any,
+) -> Setting:
+    """A setting in the letters of batch learning."""
+    return Setting.declare(
+        quantity, sense=sense, side=side, assumptions=assumptions, within=BATCH_LEARNING, **more
+    )
 
 
 def entry(
@@ -31,29 +45,15 @@ def entry(
 ) -> Bound:
     """A catalogue entry. A bare formula bounds the setting's quantity."""
     if not isinstance(formula, Inequality):
-        bounded = parameter(setting.quantity.parameter).symbol
-        lower = setting.side is Side.LOWER
-        formula = Inequality(bounded, formula) if lower else Inequality(formula, bounded)
+        claim = setting.symbol(setting.quantity.parameter)
+        formula = bounding(setting, formula, claim, setting.side is Side.UPPER)
     return Bound(Statement(name, title, setting, formula, requires, source, elsewhere=elsewhere))
 
 
 # The kinds of value that one bound may supply to another.
 VC_DIMENSION = "a VC dimension"
 VECTOR_COUNT = "a number of labellings"
-LOSS_RAD = "rad of a loss class"
-LOSS_RAD_ABS = "rad_abs of a loss class"
-PREDICTOR_RAD = "rad of a predictor class"
+OF_LOSS_CLASS = "rad of a loss class"
+ABSOLUTE_OF_LOSS_CLASS = "rad_abs of a loss class"
+OF_PREDICTORS = "rad of a predictor class"
 SAMPLED_RISK = "the risk of one fixed model"
-
-RISK = Quantity("risk", "the risk of the learned hypothesis", Risk.EQUAL, trivial=1)
-GAP = Quantity("gap", "the largest gap, risk minus training loss", Risk.OFFSET, trivial=1)
-ABS_GAP = Quantity(
-    "abs_gap", "the largest absolute gap between risk and training loss", Risk.OFFSET, trivial=1
-)
-EXCESS_RISK = Quantity("excess_risk", "the risk of the output minus the least risk in the domain")
-
-IID = assume("iid", "The {} examples are independent and identically distributed.", N)
-UNIT_LOSS = assume("unit_loss", "The loss lies between 0 and 1.")
-ZERO_ONE_LOSS = assume("zero_one_loss", "The loss is the 0-1 loss.")
-CONSISTENT = assume("consistent", "The hypothesis makes no error on the sample.")
-VC_CLASS = assume("vc_class", "The class has VC dimension at most {}.", d)

@@ -1,51 +1,23 @@
-"""The named quantities that lemmas speak of. To the checker they are opaque, but for their range.
+"""The named quantities that lemmas speak of.
 
 All describe one learning problem: a sample of N examples, a class, a loss and a learner. In the
-LaTeX, ``#1`` and ``#2`` are arguments; the other slots are those of ``notation.notations``.
+LaTeX, ``#1`` and ``#2`` are arguments; the other slots are those of ``defaults.notations``.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import Any
 
 import sympy
 
-from symbounds.expr.binders import Expectation, Random
-from symbounds.model.setting import Assumption, Setting
-from symbounds.symbols import N, parameter
-
-
-@dataclass(frozen=True)
-class Term:
-    name: str
-    meaning: str
-    latex: str
-    #: What a short symbol stands for, in LaTeX.
-    definition: str = ""
-    #: The names of its arguments. A random variable has None.
-    arguments: tuple[str, ...] | None = None
-    low: int | None = None
-    high: int | None = None
-
-    def __call__(self, *arguments: sympy.Expr | int) -> sympy.Expr:
-        sign = "real" if self.low is None else "positive" if self.low else "nonnegative"
-        if self.arguments is None:
-            return Random(self.name, **{sign: True})
-        return sympy.Function(self.name, **{sign: True})(*arguments)
-
+from symbounds.defaults.parameters import N
+from symbounds.derivation.terms import Term
+from symbounds.expr.binders import Expectation
 
 TERMS: dict[str, Term] = {}
 
-#: The parameters of bounds that are read off the sample, and so are random.
-OBSERVED = {
-    name: Random(name, **parameter(name).symbol.assumptions0)
-    for name in ("KL", "train_loss", "errors", "sample_variance")
-}
 
-
-def _random(
-    name: str, meaning: str, latex: str, definition: str = "", low: int | None = None
-) -> sympy.Expr:
-    TERMS[name] = Term(name, meaning, latex, definition, low=low)
+def _random(name: str, meaning: str, latex: str, definition: str = "", **traits: Any) -> sympy.Expr:
+    TERMS[name] = Term(name, meaning, latex, definition, **traits)
     return TERMS[name]()
 
 
@@ -69,10 +41,11 @@ risk = _random("risk", "the risk of the learned hypothesis", "#R", low=0)
 excess = _random(
     "excess", "the risk of the learner's output minus the least risk",
     r"\mathcal E", "#R - #*", low=0)
-gap = _random("gap", "risk minus training loss of one hypothesis h", r"\Delta(h)", "#R - #T")
+gap = _random("gap", "risk minus training loss of one hypothesis h", r"\Delta(h)", "#R - #T",
+              is_of_hypothesis=True)
 example_gap = _random(
     "example_gap", "the risk of h minus its loss on one example",
-    r"\Delta_1(h)", r"#R - \ell(h, z_1)")
+    r"\Delta_1(h)", r"#R - \ell(h, z_1)", is_of_hypothesis=True)
 max_gap = _random(
     "max_gap", "the largest gap in the class", r"\Phi", r"\sup_h \bigl(#R - #T\bigr)")
 ghost_gap = _random(
@@ -134,6 +107,7 @@ literal_passes = _constant(
 
 growth = _constant(
     "growth n", "the most ways that the class labels n points", r"\Pi_{\mathcal H}(#1)", low=1)
+TERMS["growth"] = replace(growth, usual_arguments=(N,))
 binomial_series = _constant(
     "binomial_series n s", "the sum of binomial(n, i)*s**i for i = 0, ..., n",
     "S(#1, #2)", r"\sum_{i=0}^{#1} \binom{#1}{i} #2^i", low=None)
@@ -171,37 +145,6 @@ gradient = _constant(
     "G_{#1}", r"\mathbb E \|g_{#1}\|^2")
 # fmt: on
 
-#: The free parameter of a lemma, and the constant step of SGD. Both are positive.
-lam, eta = sympy.symbols("lambda eta", positive=True)
 
 #: Never negative, since the mean of a supremum is at least the mean of one member, which is 0.
 COMPLEXITIES = (Expectation(correlation), Expectation(loss_correlation))
-
-_SUBJECTS = {
-    "risk": risk,
-    "excess_risk": excess,
-    "test_gap": gap,
-    "test_abs_gap": sympy.Abs(gap),
-    "gap": max_gap,
-    "hinge_gap": max_gap,
-    "logistic_gap": max_gap,
-    "gibbs_gap": gibbs_gap,
-    "growth": growth(N),
-    "rad_abs": Expectation(abs_correlation),
-}
-
-
-def subject(setting: Setting) -> sympy.Expr:
-    """The quantity that a setting bounds. One that no lemma speaks of goes by its key."""
-    key = setting.quantity.key
-    return _subjects(setting.assumptions).get(key, Random(key, real=True))
-
-
-def quantity_key(expr: sympy.Expr, assumptions: Iterable[Assumption]) -> str | None:
-    return next((key for key, term in _subjects(assumptions).items() if term == expr), None)
-
-
-def _subjects(assumptions: Iterable[Assumption]) -> dict[str, sympy.Expr]:
-    """Where the loss is Lipschitz, the complexity that is bounded is that of the loss class."""
-    of_loss = any(assumption.key == "lipschitz_loss" for assumption in assumptions)
-    return _SUBJECTS | {"rad": Expectation(loss_correlation if of_loss else correlation)}

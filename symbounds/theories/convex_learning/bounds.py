@@ -1,25 +1,29 @@
 """Convex learning and nearest neighbours. These hold in expectation, so they have no delta."""
 
-from sympy import Symbol
-
-from symbounds.model.setting import Assumption, Quantity, Sense, Setting
-from symbounds.symbols import D, L, N, R, beta, epsilon, mu
-from symbounds.theories.common.settings import EXCESS_RISK, IID, ZERO_ONE_LOSS, assume, entry, sqrt
-from symbounds.theories.publications import BUBECK, LACOSTE_JULIEN, UNDERSTANDING_ML
-
-_t = Symbol("t", positive=True)
-_CONVEX = assume("convex_loss", "The loss is convex in the weights.")
-_LIPSCHITZ = assume("bounded_subgradients", "Subgradients have norm at most {}.", L)
-_PROJECTED = assume(
-    "averaged_sgd",
-    "SGD makes one pass, projects on the ball of radius {}, and returns the mean of its iterates.",
-    R,
+from symbounds.defaults.parameters import D, L, N, R, beta, epsilon, mu
+from symbounds.defaults.quantities import EXCESS_RISK, NEIGHBOR_EXCESS
+from symbounds.model.assumption import Assumption
+from symbounds.model.setting import Sense, Setting
+from symbounds.theories.common.assumptions import (
+    AVERAGED_SGD,
+    BOUNDED_SUBGRADIENTS,
+    CONSTANT_STEP,
+    CONVEX_LOSS,
+    IID,
+    STRONGLY_CONVEX,
+    TUNED_STEP,
+    WEIGHTED_SGD,
+    ZERO_ONE_LOSS,
+    ZERO_START,
+    assume,
+    step,
 )
-_FROM_ZERO = assume("zero_start", "SGD starts at 0.")
+from symbounds.theories.common.settings import declare, entry, sqrt
+from symbounds.theories.publications import BUBECK, LACOSTE_JULIEN, UNDERSTANDING_ML
 
 
 def _sgd(*assumptions: Assumption) -> Setting:
-    return Setting(EXCESS_RISK, Sense.EXPECTATION, (IID, _CONVEX, *assumptions))
+    return declare(EXCESS_RISK, Sense.EXPECTATION, (IID, CONVEX_LOSS, *assumptions))
 
 
 _OTHER_STEPS = "For a decaying step or another start, use sgd_decaying."
@@ -28,10 +32,10 @@ sgd = entry(
     "sgd",
     "Stochastic gradient descent",
     _sgd(
-        _LIPSCHITZ,
-        _PROJECTED,
-        _FROM_ZERO,
-        assume("constant_step", "The step is the constant {}.", R / L * sqrt(2 / N)),
+        BOUNDED_SUBGRADIENTS,
+        AVERAGED_SGD,
+        ZERO_START,
+        CONSTANT_STEP,
     ),
     R * L * sqrt(2 / N),
     BUBECK,
@@ -41,10 +45,10 @@ sgd_tuned = entry(
     "sgd_tuned",
     "Stochastic gradient descent, best constant step",
     _sgd(
-        _LIPSCHITZ,
-        _PROJECTED,
-        _FROM_ZERO,
-        assume("tuned_step", "The step is the constant {}.", R / (L * sqrt(N))),
+        BOUNDED_SUBGRADIENTS,
+        AVERAGED_SGD,
+        ZERO_START,
+        TUNED_STEP,
     ),
     R * L / sqrt(N),
     UNDERSTANDING_ML,
@@ -54,13 +58,13 @@ sgd_decaying = entry(
     "sgd_decaying",
     "Stochastic gradient descent, decaying step",
     _sgd(
-        _LIPSCHITZ,
-        _PROJECTED,
+        BOUNDED_SUBGRADIENTS,
+        AVERAGED_SGD,
         assume(
             "decaying_step",
             "SGD starts anywhere, and step {} has size {}.",
-            _t,
-            R / L * sqrt(2 / _t),
+            step,
+            R / L * sqrt(2 / step),
         ),
     ),
     2 * R * L * sqrt(2 / N),
@@ -70,17 +74,9 @@ sgd_strongly_convex = entry(
     "sgd_strongly_convex",
     "Stochastic gradient descent, strongly convex risk",
     _sgd(
-        _LIPSCHITZ,
-        assume("strongly_convex", "The risk is strongly convex with modulus {}.", mu),
-        assume(
-            "weighted_sgd",
-            "SGD makes one pass and projects on a closed convex domain. Step {} has size {}, and "
-            "the output weights iterate {} in proportion to {}.",
-            _t,
-            2 / mu / (_t + 1),
-            _t,
-            _t,
-        ),
+        BOUNDED_SUBGRADIENTS,
+        STRONGLY_CONVEX,
+        WEIGHTED_SGD,
     ),
     2 * L**2 / (mu * (N + 1)),
     LACOSTE_JULIEN,
@@ -94,8 +90,8 @@ sgd_smooth = entry(
             "The loss is nonnegative, smooth with constant {}, and at most 1 at the origin.",
             beta,
         ),
-        _PROJECTED,
-        _FROM_ZERO,
+        AVERAGED_SGD,
+        ZERO_START,
         assume("smooth_step", "The step is the constant {}.", 1 / (beta * (1 + 3 / epsilon))),
     ),
     R * sqrt(12 * beta / N),
@@ -104,8 +100,8 @@ sgd_smooth = entry(
 nearest_neighbor = entry(
     "nearest_neighbor",
     "Nearest neighbour",
-    Setting(
-        Quantity("neighbor_excess", "the risk of 1-NN minus twice the Bayes risk", trivial=1),
+    declare(
+        NEIGHBOR_EXCESS,
         Sense.EXPECTATION,
         (
             IID,

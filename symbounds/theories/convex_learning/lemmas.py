@@ -1,16 +1,12 @@
 """Lemmas about a step of SGD."""
 
-from symbounds.derivation.lemma import Lemma, form, i
-from symbounds.symbols import mu
+from symbounds.defaults.parameters import mu
+from symbounds.derivation.lemma import Lemma, i
 from symbounds.theories import publications
+from symbounds.theories.common.assumptions import eta
+from symbounds.theories.common.forms import form
 from symbounds.theories.common.lemmas import A_STEP
-from symbounds.theories.common.terms import (
-    distance,
-    eta,
-    gradient,
-    slope,
-    suboptimality,
-)
+from symbounds.theories.common.terms import distance, gradient, slope, suboptimality
 
 _PROGRESS = distance(i) - distance(i + 1)
 

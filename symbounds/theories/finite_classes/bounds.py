@@ -2,34 +2,31 @@
 
 from sympy import log
 
+from symbounds.defaults.parameters import D, H, N, delta, epsilon
+from symbounds.defaults.quantities import GAP, RISK
 from symbounds.expr.inequality import at_most
-from symbounds.model.setting import Sense, Setting
-from symbounds.symbols import D, H, N, delta, epsilon
-from symbounds.theories.common.settings import (
+from symbounds.model.setting import Sense
+from symbounds.theories.common.assumptions import (
+    CONJUNCTION_TARGET,
     CONSISTENT,
-    GAP,
+    ELIMINATION,
+    FINITE_CLASS,
     IID,
-    RISK,
     UNIT_LOSS,
     ZERO_ONE_LOSS,
-    assume,
-    entry,
-    sqrt,
 )
+from symbounds.theories.common.settings import declare, entry, sqrt
 from symbounds.theories.publications import DAUME
 
-_FINITE = assume("finite_class", "The class has at most {} hypotheses, fixed in advance.", H)
-_REALIZABLE = Setting(RISK, Sense.PROBABILITY, (IID, _FINITE, ZERO_ONE_LOSS, CONSISTENT))
-_CONJUNCTIONS = Setting(
+_REALIZABLE = declare(RISK, Sense.PROBABILITY, (IID, FINITE_CLASS, ZERO_ONE_LOSS, CONSISTENT))
+_CONJUNCTIONS = declare(
     RISK,
     Sense.PROBABILITY,
     (
         IID,
-        assume(
-            "conjunction_target", "The labels come from a conjunction of literals on {} bits.", D
-        ),
+        CONJUNCTION_TARGET,
         ZERO_ONE_LOSS,
-        assume("elimination", "The learner keeps each literal that no positive example refutes."),
+        ELIMINATION,
     ),
 )
 _WITH_ERRORS = "For a hypothesis with training errors, use occam_agnostic."
@@ -54,7 +51,7 @@ occam_exact = entry(
 occam_agnostic = entry(
     "occam_agnostic",
     "Agnostic Occam bound",
-    Setting(GAP, Sense.PROBABILITY, (IID, _FINITE, UNIT_LOSS)),
+    declare(GAP, Sense.PROBABILITY, (IID, FINITE_CLASS, UNIT_LOSS)),
     sqrt((log(H) + log(1 / delta)) / (2 * N)),
     DAUME,
     elsewhere="For an infinite class, use vc.",

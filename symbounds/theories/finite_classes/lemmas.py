@@ -1,10 +1,11 @@
 """Lemmas about one example."""
 
-from symbounds.derivation.lemma import Lemma, form, tail, u
+from symbounds.defaults.parameters import D
+from symbounds.derivation.lemma import Lemma, tail, u
 from symbounds.expr.inequality import at_least, at_most
-from symbounds.symbols import D
 from symbounds.theories import publications
 from symbounds.theories.common import terms
+from symbounds.theories.common.forms import form
 
 # fmt: off
 LEMMAS = (

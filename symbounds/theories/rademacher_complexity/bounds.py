@@ -7,61 +7,78 @@ from dataclasses import replace
 
 from sympy import E, log
 
-from symbounds.expr.inequality import at_least
-from symbounds.model.setting import Quantity, Risk, Sense, Setting
-from symbounds.symbols import A, B, D, L, N, R, d, delta, rad, rad_abs
-from symbounds.theories.common.settings import (
+from symbounds.defaults.parameters import A, B, D, L, N, R, d, delta, rad, rad_abs
+from symbounds.defaults.quantities import (
     ABS_GAP,
+    EVERY_HYPOTHESIS,
     EXCESS_RISK,
     GAP,
+    LOSS_CLASS_RAD,
+    RAD,
+    RAD_ABS,
+    gap,
+)
+from symbounds.defaults.settings import BATCH_LEARNING
+from symbounds.expr.inequality import at_least
+from symbounds.model.parameter import Role
+from symbounds.model.quantity import Quantity
+from symbounds.model.setting import Sense
+from symbounds.theories.common.assumptions import (
+    HINGE_LOSS,
     IID,
+    L1_LINEAR,
+    L2_LINEAR,
+    LEAST_SQUARES,
+    LIPSCHITZ_LOSS,
+    LOGISTIC_LOSS,
     LOSS_RAD,
-    LOSS_RAD_ABS,
     PREDICTOR_RAD,
+    SIGN_VALUED,
     UNIT_LOSS,
+    UNIT_REGRESSION,
     VC_CLASS,
+    VECTORS,
+    assume,
+)
+from symbounds.theories.common.settings import (
+    ABSOLUTE_OF_LOSS_CLASS,
+    OF_LOSS_CLASS,
+    OF_PREDICTORS,
     VC_DIMENSION,
     VECTOR_COUNT,
-    assume,
+    declare,
     entry,
     sqrt,
 )
 from symbounds.theories.publications import BUBECK, FOUNDATIONS_OF_ML, MASSART
 
-_RAD = Quantity("rad", "the Rademacher complexity", kinds=(LOSS_RAD, PREDICTOR_RAD))
-_RAD_ABS = Quantity(
-    "rad_abs",
-    "the Rademacher complexity with absolute values",
-    kinds=(LOSS_RAD_ABS, LOSS_RAD, PREDICTOR_RAD),
+_RAD = replace(RAD, kinds=(OF_LOSS_CLASS, OF_PREDICTORS))
+_RAD_ABS = replace(
+    RAD_ABS,
+    kinds=(ABSOLUTE_OF_LOSS_CLASS, OF_LOSS_CLASS, OF_PREDICTORS),
 )
-_LINEAR_RAD_ABS = replace(_RAD_ABS, kinds=(PREDICTOR_RAD,))
+_LINEAR_RAD_ABS = replace(_RAD_ABS, kinds=(OF_PREDICTORS,))
 
-_VECTORS = assume(
-    "vectors", "There are at most {} vectors, of length {} and norm at most {}.", A, N, R
-)
-_SIGNS = assume("sign_valued", "The functions take the values -1 and +1.")
-_LOSS_RAD = assume("loss_rad", "The loss class has Rademacher complexity at most {}.", rad)
 _LOSS_RAD_ABS = assume(
     "loss_rad_abs",
     "The loss class has Rademacher complexity at most {}, with absolute values.",
     rad_abs,
 )
-_L2_LINEAR = assume(
-    "l2_linear",
-    "The predictors are linear, with weights of Euclidean norm at most {} and inputs of "
-    "Euclidean norm at most {}.",
-    B,
-    R,
-)
-_TAKES_RAD, _TAKES_RAD_ABS = (("rad", LOSS_RAD),), (("rad_abs", LOSS_RAD_ABS),)
+_TAKES_RAD, _TAKES_RAD_ABS = (("rad", OF_LOSS_CLASS),), (("rad_abs", ABSOLUTE_OF_LOSS_CLASS),)
 _TAKES_COUNT, _TAKES_DIMENSION = (("A", VECTOR_COUNT),), (("d", VC_DIMENSION),)
 _CONFIDENCE = sqrt(log(1 / delta) / (2 * N))
 _VIA_CONTRACTION = "It bounds predictors; for their loss class, pass it to contraction first."
 
+
+def _surrogate_gap(loss: str) -> Quantity:
+    description = f"the {loss} risk, hence the 0-1 risk, minus the {loss} training loss"
+    return gap(f"{loss}_gap", description, trivial=None, ranges_over=EVERY_HYPOTHESIS)
+
+
 massart = entry(
     "massart",
     "Massart's lemma",
-    Setting(_RAD, Sense.ALWAYS, (_VECTORS,), accepts=_TAKES_COUNT),
+    declare(_RAD, Sense.ALWAYS, (VECTORS,), accepts=_TAKES_COUNT),
     R * sqrt(2 * log(A)) / N,
     MASSART,
     elsewhere="With absolute values, use massart_abs.",
@@ -69,15 +86,20 @@ massart = entry(
 massart_abs = entry(
     "massart_abs",
     "Massart's lemma with absolute values",
-    Setting(_RAD_ABS, Sense.ALWAYS, (_VECTORS,), accepts=_TAKES_COUNT),
+    declare(_RAD_ABS, Sense.ALWAYS, (VECTORS,), accepts=_TAKES_COUNT),
     R * sqrt(2 * log(2 * A)) / N,
     MASSART,
 )
 symmetrization = entry(
     "symmetrization",
     "Symmetrization",
-    Setting(
-        replace(ABS_GAP, risk=Risk.UNRELATED, trivial=None),
+    declare(
+        replace(
+            ABS_GAP,
+            total=None,
+            trivial=None,
+            wording=replace(ABS_GAP.wording, ranges_over="", regime=""),
+        ),
         Sense.EXPECTATION,
         (IID, _LOSS_RAD_ABS),
         accepts=_TAKES_RAD_ABS,
@@ -89,7 +111,7 @@ symmetrization = entry(
 glivenko_cantelli = entry(
     "glivenko_cantelli",
     "Glivenko-Cantelli bound",
-    Setting(ABS_GAP, Sense.PROBABILITY, (IID, UNIT_LOSS, _LOSS_RAD_ABS), accepts=_TAKES_RAD_ABS),
+    declare(ABS_GAP, Sense.PROBABILITY, (IID, UNIT_LOSS, _LOSS_RAD_ABS), accepts=_TAKES_RAD_ABS),
     2 * rad_abs + _CONFIDENCE,
     BUBECK,
     elsewhere="From rad without absolute values, use rademacher.",
@@ -97,7 +119,7 @@ glivenko_cantelli = entry(
 rademacher = entry(
     "rademacher",
     "Rademacher bound",
-    Setting(GAP, Sense.PROBABILITY, (IID, UNIT_LOSS, _LOSS_RAD), accepts=_TAKES_RAD),
+    declare(GAP, Sense.PROBABILITY, (IID, UNIT_LOSS, LOSS_RAD), accepts=_TAKES_RAD),
     2 * rad + _CONFIDENCE,
     FOUNDATIONS_OF_ML,
     elsewhere="For the absolute gap, use glivenko_cantelli.",
@@ -105,7 +127,7 @@ rademacher = entry(
 rademacher_empirical = entry(
     "rademacher_empirical",
     "Empirical Rademacher bound",
-    Setting(
+    declare(
         GAP,
         Sense.PROBABILITY,
         (
@@ -115,6 +137,7 @@ rademacher_empirical = entry(
                 "sample_rad", "On the sample, the loss class has Rademacher complexity {}.", rad
             ),
         ),
+        parameters=[replace(BATCH_LEARNING.parameter("rad"), role=Role.OBSERVED)],
         accepts=_TAKES_RAD,
     ),
     2 * rad + 3 * sqrt(log(2 / delta) / (2 * N)),
@@ -123,14 +146,18 @@ rademacher_empirical = entry(
 contraction = entry(
     "contraction",
     "Contraction lemma",
-    Setting(
-        replace(_RAD, description="the Rademacher complexity of the loss class", kinds=(LOSS_RAD,)),
+    declare(
+        replace(
+            LOSS_CLASS_RAD,
+            description="the Rademacher complexity of the loss class",
+            kinds=(OF_LOSS_CLASS,),
+        ),
         Sense.ALWAYS,
         (
-            assume("lipschitz_loss", "The loss has Lipschitz constant {} in the prediction.", L),
-            assume("predictor_rad", "The predictors have Rademacher complexity at most {}.", rad),
+            LIPSCHITZ_LOSS,
+            PREDICTOR_RAD,
         ),
-        accepts=(("rad", PREDICTOR_RAD),),
+        accepts=(("rad", OF_PREDICTORS),),
     ),
     L * rad,
     FOUNDATIONS_OF_ML,
@@ -139,7 +166,7 @@ contraction = entry(
 linear_l2 = entry(
     "linear_l2",
     "Linear predictors in a Euclidean ball",
-    Setting(_LINEAR_RAD_ABS, Sense.ALWAYS, (_L2_LINEAR,)),
+    declare(_LINEAR_RAD_ABS, Sense.ALWAYS, (L2_LINEAR,)),
     B * R / sqrt(N),
     BUBECK,
     elsewhere=_VIA_CONTRACTION,
@@ -147,19 +174,10 @@ linear_l2 = entry(
 linear_l1 = entry(
     "linear_l1",
     "Sparse linear predictors (LASSO)",
-    Setting(
+    declare(
         _LINEAR_RAD_ABS,
         Sense.ALWAYS,
-        (
-            assume(
-                "l1_linear",
-                "The predictors are linear in {} features, each at most {} in size, and the "
-                "sizes of the weights sum to at most {}.",
-                D,
-                R,
-                B,
-            ),
-        ),
+        (L1_LINEAR,),
     ),
     B * R * sqrt(2 * log(2 * D) / N),
     BUBECK,
@@ -169,7 +187,9 @@ linear_l1 = entry(
 vc_rademacher = entry(
     "vc_rademacher",
     "Rademacher complexity of a VC class",
-    Setting(replace(_RAD, trivial=1), Sense.ALWAYS, (VC_CLASS, _SIGNS), accepts=_TAKES_DIMENSION),
+    declare(
+        replace(_RAD, trivial=1), Sense.ALWAYS, (VC_CLASS, SIGN_VALUED), accepts=_TAKES_DIMENSION
+    ),
     sqrt(2 * d * log(E * N / d) / N),
     FOUNDATIONS_OF_ML,
     at_least(N, d),
@@ -179,8 +199,11 @@ vc_rademacher = entry(
 vc_rademacher_abs = entry(
     "vc_rademacher_abs",
     "Rademacher complexity of a VC class, with absolute values",
-    Setting(
-        replace(_RAD_ABS, trivial=1), Sense.ALWAYS, (VC_CLASS, _SIGNS), accepts=_TAKES_DIMENSION
+    declare(
+        replace(_RAD_ABS, trivial=1),
+        Sense.ALWAYS,
+        (VC_CLASS, SIGN_VALUED),
+        accepts=_TAKES_DIMENSION,
     ),
     sqrt(2 * (d * log(E * N / d) + log(2)) / N),
     BUBECK,
@@ -190,16 +213,13 @@ vc_rademacher_abs = entry(
 least_squares = entry(
     "least_squares",
     "Norm-constrained least squares (ridge)",
-    Setting(
+    declare(
         replace(EXCESS_RISK, trivial=4),
         Sense.PROBABILITY,
         (
             IID,
-            assume(
-                "unit_regression",
-                "Inputs and weights lie in the unit ball, and labels between -1 and 1.",
-            ),
-            assume("least_squares", "The learner minimises the squared loss on the sample."),
+            UNIT_REGRESSION,
+            LEAST_SQUARES,
         ),
     ),
     8 / sqrt(N) + 8 * _CONFIDENCE,
@@ -208,14 +228,10 @@ least_squares = entry(
 hinge = entry(
     "hinge",
     "Hinge loss (soft SVM)",
-    Setting(
-        Quantity(
-            "hinge_gap",
-            "the hinge risk, hence the 0-1 risk, minus the hinge training loss",
-            Risk.OFFSET,
-        ),
+    declare(
+        _surrogate_gap("hinge"),
         Sense.PROBABILITY,
-        (IID, _L2_LINEAR, assume("hinge_loss", "The loss is the hinge loss.")),
+        (IID, L2_LINEAR, HINGE_LOSS),
     ),
     2 * B * R / sqrt(N) + (1 + B * R) * _CONFIDENCE,
     BUBECK,
@@ -223,14 +239,10 @@ hinge = entry(
 logistic = entry(
     "logistic",
     "Logistic loss",
-    Setting(
-        Quantity(
-            "logistic_gap",
-            "the logistic risk, hence the 0-1 risk, minus the logistic training loss",
-            Risk.OFFSET,
-        ),
+    declare(
+        _surrogate_gap("logistic"),
         Sense.PROBABILITY,
-        (IID, _L2_LINEAR, assume("logistic_loss", "The loss is the logistic loss in base 2.")),
+        (IID, L2_LINEAR, LOGISTIC_LOSS),
     ),
     B * R * (2 / sqrt(N) + _CONFIDENCE) / log(2),
     BUBECK,

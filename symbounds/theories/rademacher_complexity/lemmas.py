@@ -2,11 +2,12 @@
 
 from sympy import log
 
-from symbounds.derivation.lemma import Lemma, form
+from symbounds.defaults.parameters import B, L, R
+from symbounds.derivation.lemma import Lemma
 from symbounds.expr.binders import Expectation as E
-from symbounds.symbols import B, L, R
 from symbounds.theories import publications
 from symbounds.theories.common import terms
+from symbounds.theories.common.forms import form
 from symbounds.theories.common.terms import (
     abs_correlation,
     correlation,

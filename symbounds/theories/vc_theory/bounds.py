@@ -1,45 +1,54 @@
 """VC theory: growth functions, dimensions, margins, and no free lunch."""
 
+from dataclasses import replace
+
 from sympy import E, Min, ceiling, floor, log
 
+from symbounds.defaults.notations import WITH_MARGIN
+from symbounds.defaults.parameters import RISK_IS_EPSILON, D, H, N, R, d, delta, gamma
+from symbounds.defaults.quantities import (
+    ABS_GAP,
+    EVERY_HYPOTHESIS,
+    GAP,
+    GROWTH,
+    RISK,
+    gap,
+    quantity,
+)
 from symbounds.expr.inequality import at_least
 from symbounds.expr.trees import substitute
 from symbounds.functions import binomial_sum
-from symbounds.model.setting import Quantity, Risk, Sense, Setting, Side
-from symbounds.symbols import D, H, N, R, d, delta, gamma
+from symbounds.model.quantity import Wording
+from symbounds.model.setting import Sense, Side
 from symbounds.theories import publications
-from symbounds.theories.common.settings import (
-    ABS_GAP,
+from symbounds.theories.common.assumptions import (
     CONSISTENT,
-    GAP,
+    FINITE_CLASS,
     IID,
-    RISK,
     VC_CLASS,
-    VC_DIMENSION,
-    VECTOR_COUNT,
     ZERO_ONE_LOSS,
     assume,
-    entry,
-    sqrt,
 )
+from symbounds.theories.common.settings import VC_DIMENSION, VECTOR_COUNT, declare, entry, sqrt
 
 _TAKES_DIMENSION = (("d", VC_DIMENSION),)
 _ASSUMPTIONS = (IID, VC_CLASS, ZERO_ONE_LOSS)
-_GROWTH = Setting(
-    Quantity(
-        "growth",
-        "the number of ways that the class labels the sample",
-        parameter="growth",
-        kinds=(VECTOR_COUNT,),
-    ),
+_GROWTH = declare(
+    replace(GROWTH, kinds=(VECTOR_COUNT,)),
     Sense.ALWAYS,
     (VC_CLASS,),
     accepts=_TAKES_DIMENSION,
 )
-_DIMENSION = Quantity("vc_dimension", "the VC dimension", parameter="d", kinds=(VC_DIMENSION,))
+_DIMENSION = quantity("vc_dimension", "the VC dimension", parameter="d", kinds=(VC_DIMENSION,))
 _IN_BALL = assume("ball_inputs", "The inputs lie in the Euclidean ball of radius {}.", R)
-_MARGIN = Setting(
-    Quantity("margin_gap", "the 0-1 risk minus the rate of margin errors", Risk.OFFSET, trivial=1),
+_MARGIN = declare(
+    gap(
+        "margin_gap",
+        "the 0-1 risk minus the rate of margin errors",
+        glosses=("$#R$ is the 0-1 risk of $#h$", "$#T$ is its training loss"),
+        ranges_over=EVERY_HYPOTHESIS,
+        symbols=WITH_MARGIN,
+    ),
     Sense.PROBABILITY,
     (
         IID,
@@ -59,7 +68,7 @@ _ANY_SIZE = "vc_two_sided holds for every N."
 vc = entry(
     "vc",
     "VC bound",
-    Setting(GAP, Sense.PROBABILITY, _ASSUMPTIONS, accepts=_TAKES_DIMENSION),
+    declare(GAP, Sense.PROBABILITY, _ASSUMPTIONS, accepts=_TAKES_DIMENSION),
     _VC,
     publications.DAUME,
     at_least(2 * N, d),
@@ -84,10 +93,10 @@ sauer_shelah_sum = entry(
 finite_vc = entry(
     "finite_vc",
     "VC dimension of a finite class",
-    Setting(
+    declare(
         _DIMENSION,
         Sense.ALWAYS,
-        (assume("finite_class", "The class has at most {} hypotheses, fixed in advance.", H),),
+        (FINITE_CLASS,),
     ),
     floor(log(H) / log(2)),
     publications.BUBECK,
@@ -95,7 +104,7 @@ finite_vc = entry(
 halfspace_vc = entry(
     "halfspace_vc",
     "VC dimension of halfspaces",
-    Setting(
+    declare(
         _DIMENSION,
         Sense.ALWAYS,
         (assume("halfspaces", "The classifiers are affine halfspaces in {} dimensions.", D),),
@@ -106,8 +115,8 @@ halfspace_vc = entry(
 margin_vc = entry(
     "margin_vc",
     "Points shattered with a margin",
-    Setting(
-        Quantity(
+    declare(
+        quantity(
             "margin_dimension",
             "the largest number of points shattered with the margin",
             parameter="d",
@@ -147,7 +156,7 @@ svm_margin = entry(
 vc_realizable = entry(
     "vc_realizable",
     "Realizable VC bound",
-    Setting(RISK, Sense.PROBABILITY, (*_ASSUMPTIONS, CONSISTENT), accepts=_TAKES_DIMENSION),
+    declare(RISK, Sense.PROBABILITY, (*_ASSUMPTIONS, CONSISTENT), accepts=_TAKES_DIMENSION),
     2 * (d * log(2 * E * N / d) / log(2) + log(2 / delta) / log(2)) / N,
     publications.BLUMER,
     at_least(N, d),
@@ -156,15 +165,25 @@ vc_realizable = entry(
 vc_two_sided = entry(
     "vc_two_sided",
     "Two-sided VC bound",
-    Setting(ABS_GAP, Sense.PROBABILITY, _ASSUMPTIONS, accepts=_TAKES_DIMENSION),
+    declare(ABS_GAP, Sense.PROBABILITY, _ASSUMPTIONS, accepts=_TAKES_DIMENSION),
     sqrt(8 * log(4 * ((2 * N) ** d + 1) / delta) / N),
     publications.LEARNING_FROM_DATA,
 )
 no_free_lunch = entry(
     "no_free_lunch",
     "No free lunch",
-    Setting(
-        Quantity("worst_risk", "the risk of every learner on its worst target", Risk.EQUAL, 0),
+    declare(
+        quantity(
+            "worst_risk",
+            "the risk of every learner on its worst target",
+            total=RISK_IS_EPSILON,
+            trivial=0,
+            span=(0, 1),
+            wording=Wording(
+                mean_latex=r"\mathbb E[#R]",
+                glosses=("$#R$ is the risk of any learner's output on its worst target",),
+            ),
+        ),
         Sense.EXPECTATION,
         (
             IID,

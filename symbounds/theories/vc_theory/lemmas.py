@@ -1,14 +1,12 @@
 """Lemmas about growth functions."""
 
-from symbounds.derivation.lemma import Lemma, form, j, n, s
+from symbounds.defaults.parameters import d
+from symbounds.derivation.lemma import Lemma, j, lam, n, s
 from symbounds.expr.inequality import at_least, at_most
 from symbounds.functions import binomial_sum
-from symbounds.symbols import d
 from symbounds.theories import publications
 from symbounds.theories.common import terms
-from symbounds.theories.common.terms import (
-    lam,
-)
+from symbounds.theories.common.forms import form
 
 # fmt: off
 LEMMAS = (

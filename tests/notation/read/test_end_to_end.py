@@ -8,8 +8,8 @@ import pytest
 import sympy
 
 import symbounds as sb
+from symbounds.defaults.notations import NOTATIONS, spellings
 from symbounds.notation.read import parse
-from symbounds.notation.write.notations import NOTATIONS, spellings
 from symbounds.notation.write.text import text
 
 CASES = [

@@ -3,13 +3,11 @@
 import sys
 
 import pytest
-import sympy
 
 from symbounds.errors import BoundError
 from symbounds.notation.read import limits, parse
 from symbounds.notation.read.limits import MAX_DIGITS, MAX_LENGTH, MAX_NESTING
 from symbounds.readings.statements import read_statement
-from symbounds.symbols import N
 
 #: Each cause with its texts. ▶ is no part of a text: it stands where the refusal must point.
 MARKED = {
@@ -30,10 +28,10 @@ MARKED = {
     "name or a formula": ["▶logN/N", "▶ln2", "2▶Neps^2"],
     "no known function": [
         "▶foo(N + 1)", "▶f(N)", "▶gamma(N + 1)", "▶S(2n)", "▶c(1, N)", r"▶\mathrm{Var}(X + Y)",
-        r"▶\Theta(1/N)", r"▶\Phi(x + 1)", r"▶m_H(N^2)", "▶f_1(N + 1)", "exp(N ▶H(k/N))",
+        r"▶\Theta(1/N)", r"▶\Psi(x + 1)", r"▶m_H(N^2)", "▶f_1(N + 1)", "exp(N ▶H(k/N))",
     ],
     "no function that": ["▶sin(N)", r"▶\sin N"],
-    "factor or an argument": [r"L^{\mathrm{hinge}}▶(h)", r"\Phi^{-1}▶(1 - \delta)"],
+    "factor or an argument": [r"L^{\mathrm{hinge}}▶(h)", r"\Psi^{-1}▶(1 - \delta)"],
     "name or a times sign": ["2 ▶x 10^3/N"],
     "operator in words": ["d ▶over N", r"\frac1N ▶\text{ plus } d"],
     "factor or a remark": [r"\sqrt{1/N} \qquad ▶(3)", "sqrt(1/N) ▶(3.1)", "N >= 1\n▶d >= 1"],
@@ -66,7 +64,6 @@ MARKED = {
     "no real value": ["▶1/0", "N + ▶log(0)", "▶sqrt(-N)", "▶(-8)^(1/3)", "▶kl(2, x)", "▶d/(N - N)"],
     "no finite number": ["▶inf", r"N/▶\infty", "▶nan"],
     "leave": ["1 + 1/2 + ▶...", r"1 + ▶\dots + N"],
-    "binomial": ["N▶!"],
     "base 2": ["▶lg(N)"],
     "branches": ["▶LambertW(x, 1)"],
 }  # fmt: skip
@@ -150,11 +147,16 @@ def test_large_input_within_the_limits_is_not_worked_out(text, shown):
 
 
 def test_the_limit_on_work_holds_wherever_it_is_reached(monkeypatch):
-    # An error that is raised in a closing generator is lost, and would let SymPy run on.
-    for calls in range(100, 200):
-        monkeypatch.setattr(limits, "MAX_WORK", calls)
-        with pytest.raises(BoundError, match="work"), limits.limited_work():
-            sympy.sign(sympy.log(calls * N + 1) + N**3 - calls)
+    text = "sqrt((d*log(2*N/d) + d + log(4/delta))/N) + max(1/N, exp(-N*d))"
+    for work in range(1, 40):
+        monkeypatch.setattr(limits, "MAX_WORK", work)
+        with pytest.raises(BoundError, match="work"):
+            parse(text)
+
+
+def test_reading_leaves_the_trace_function_alone(monkeypatch):
+    monkeypatch.setattr(sys, "settrace", None)
+    assert str(parse("sqrt(d/N)").formula) == "sqrt(d)/sqrt(N)"
 
 
 def test_the_trace_hook_of_a_debugger_is_put_back():

@@ -6,12 +6,12 @@ from sympy import E, ceiling, exp, log, sqrt
 
 import symbounds as sb
 from symbounds.functions import binomial_sum, kl_inverse
-from symbounds.model.setting import Risk, Sense, Side
+from symbounds.model.setting import Sense, Side
 from symbounds.readings.statements import read_statement
 from symbounds.symbols import KL, D, H, N, c, d, delta, epsilon, growth, rad, risk, train_loss
 
 M, h, size, eta = (sympy.Symbol(name, positive=True) for name in ("M", "h", "l", "eta"))
-UNRELATED, EQUAL, OFFSET = Risk.UNRELATED, Risk.EQUAL, Risk.OFFSET
+UNRELATED, EQUAL, OFFSET = "unrelated", "risk = epsilon", "risk = train_loss + epsilon"
 
 #: A formula, the two sides of its condition, and how its risk relates to epsilon.
 READINGS = [
@@ -90,7 +90,7 @@ READINGS = [
 def test_reading(source, small, large, relation):
     statement = read_statement(source)
     assert (statement.condition.small, statement.condition.large) == (small, large)
-    assert statement.setting.quantity.risk is relation
+    assert statement.setting.quantity.risk == relation
     assert (statement.setting.sense, statement.setting.side) == (Sense.UNSPECIFIED, Side.UPPER)
     assert statement.requires == ()
 
@@ -156,7 +156,7 @@ def test_like_brings_setting_and_requirements(name, text, small, large):
         ("epsilon", None, "nothing to solve"),
         (r"R(h) \le 3R(h^*) + 1/N", None, "least risk"),
         (r"\epsilon \le \mathbb E[x]", None, "expectation"),
-        (r"\sup_h x \le 1/N", None, "supremum"),
+        (r"1/N \le 2 \sup_h x", None, "supremum"),
         (r"\Pr(A) + \Pr(B > \epsilon) \le 1/N", None, "At character"),
         (r"\Pr(X > 2\epsilon) \le 1/N", None, "At character"),
         ("log(1/delta)/N", "sgd", "no delta"),

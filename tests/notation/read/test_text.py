@@ -2,15 +2,18 @@
 
 import logging
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 import sympy
 from lark import Lark
 from sympy import E, LambertW, Max, Min, Rational, binomial, ceiling, exp, floor, log, pi, sqrt
 
+from symbounds.defaults.settings import CLAIMS, FORMULAS
 from symbounds.functions import binomial_cdf, binomial_sum, kl, kl_inverse
 from symbounds.notation import read
 from symbounds.notation.read import parse
+from symbounds.notation.read.naming import Names
 from symbounds.symbols import (
     KL,
     N0,
@@ -145,6 +148,9 @@ def real(name):
     return sympy.Symbol(name, real=True)
 
 
+REALS = replace(CLAIMS, parameters=())
+
+
 @pytest.mark.parametrize(
     ("text", "links"),
     [
@@ -155,7 +161,7 @@ def real(name):
     ],
 )
 def test_a_chain_gives_its_links(text, links):
-    parsed = parse(text, symbol=real)
+    parsed = parse(text, Names(REALS))
     assert parsed.formula is None
     assert [str(link.relation) for link in parsed.links] == links
 
@@ -170,21 +176,21 @@ def test_a_chain_gives_its_links(text, links):
     ],
 )
 def test_guards_outlive_what_sympy_cancels(text, guard):
-    assert [str(found.relation) for found in parse(text, symbol=real).guards] == [guard]
+    assert [str(found.relation) for found in parse(text, Names(REALS)).guards] == [guard]
 
 
 def test_signs_of_real_symbols_are_not_assumed():
-    assert parse(r"\sigma^2", symbol=real).formula == real("sigma") ** 2
+    assert parse(r"\sigma^2", Names(REALS)).formula == real("sigma") ** 2
     a, b = real("A"), real("b")
-    assert parse("|A| + sqrt(A*b) + sqrt(b**2)", symbol=real).formula == abs(a) + sqrt(a * b) + abs(
-        b
-    )
+    assert parse("|A| + sqrt(A*b) + sqrt(b**2)", Names(REALS)).formula == abs(a) + sqrt(
+        a * b
+    ) + abs(b)
 
 
 def test_names_in_use_stay_as_they_are():
-    parsed = parse(r"m + \sigma^2", context=("m", "sigma"))
+    parsed = parse(r"m + \sigma^2", Names(FORMULAS, ("m", "sigma")))
     assert parsed.formula == new("m") + sigma**2
-    assert parse("RL + em", context=("RL", "em")).formula == new("RL") + new("em")
+    assert parse("RL + em", Names(FORMULAS, ("RL", "em"))).formula == new("RL") + new("em")
 
 
 def test_threads_read_the_same():

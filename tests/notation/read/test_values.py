@@ -85,7 +85,7 @@ def test_an_equation_in_sympy():
     [
         (sympy.sin(N), "sin is no function"),
         (sympy.Function("log")(N), "log is no function"),
-        (sympy.factorial(N), "factorial is no function"),
+        (sympy.gamma(N), "gamma is no function"),
         (sympy.Integral(N, N), "Integral is no function"),
         (sympy.I * N, "no finite real"),
         (N + sympy.oo, "no finite real"),

@@ -1,10 +1,11 @@
 """The symbols that papers and textbooks use. The printer and the reader both work from these.
 
 In a template, ``#N`` is the sample size, ``#h`` the hypothesis, ``#g`` the margin, and ``#R`` and
-``#T`` are the risk and the training loss.
+``#T`` are the risk and the training loss. ``#*`` is the least risk, and ``#r``
+and ``#a`` are rad and rad_abs.
 """
 
-from collections.abc import Mapping
+from symbounds.model.conventions import Conventions
 
 #: Each parameter in LaTeX. The capitalised words are no parameters, but parts of the notation.
 DEFAULT = {
@@ -24,7 +25,8 @@ DEFAULT = {
     "train_loss": r"\hat R(#h)",
     "MARGIN_LOSS": r"\hat R_#g(#h)",
     "LEAST_RISK": "R(h^*)",
-    "CLAIMED_RISK": r"\overline{#R}",
+    "CLAIMED_TOTAL": r"\overline{#R}",
+    "HYPOTHESIS": "h",
     "LOG": r"\log",
 }  # fmt: skip
 
@@ -65,60 +67,29 @@ NOTATIONS: dict[str, dict[str, str]] = {
     },
 }
 
-#: The left side of a guarantee, by the quantity's key. ``#*`` is the least risk, ``#r`` and ``#a``
-#: are rad and rad_abs. A bound in expectation looks for its key after the word "expected".
-#: A quantity that is not here prints by its relation to the risk, or else as epsilon.
-LEFT_SIDES = {
-    "abs_gap": "|#R - #T|",
-    "test_abs_gap": "|#R - #T|",
-    "anytime_gap": "|#R - #T|",
-    "expected abs_gap": r"\mathbb E\bigl[\sup_#h |#R - #T|\bigr]",
-    "excess_risk": "#R - #*",
-    "expected excess_risk": r"\mathbb E[#R] - #*",
-    "expected neighbor_excess": r"\mathbb E[#R] - 2#*",
-    "expected worst_risk": r"\mathbb E[#R]",
-    "rad": "#r",
-    "rad_abs": "#a",
-    "loss rad": r"\mathfrak R_#N(\ell \circ \mathcal F)",
-    "deviation": r"f - \mathbb E[f]",
-    "cdf_error": r"\sup_x |F_#N(x) - F(x)|",
-}
 
-_SLOTS = {
-    "#R": "risk", "#T": "train_loss", "#*": "LEAST_RISK", "#r": "rad", "#a": "rad_abs",
-    "#N": "N", "#g": "gamma", "#h": "HYPOTHESIS",
+SLOTS = {
+    "#R": "risk", "#T": "train_loss", "#*": "LEAST_RISK",
+    "#r": "rad", "#a": "rad_abs", "#N": "N", "#g": "gamma", "#h": "HYPOTHESIS",
 }  # fmt: skip
 
 
-def fill(template: str, table: Mapping[str, str], used: set[str] | None = None) -> str:
-    """A template with its slots filled from a table of templates. ``used`` collects their keys."""
-    for slot, name in _SLOTS.items():
-        if slot in template:
-            value = table[name]
-            if used is not None:
-                used.add(name)
-            script = value if len(value) == 1 else f"{{{value}}}"
-            for mark in "_^":
-                template = template.replace(mark + slot, mark + script)
-            template = template.replace(slot, value)
-    return template
-
-
-def templates(notation: str = "default", quantity: str = "") -> dict[str, str]:
-    """A named notation, as it stands in a bound on the quantity with this key."""
-    table = {**DEFAULT, **NOTATIONS[notation]}
-    table["HYPOTHESIS"] = "Q" if quantity == "gibbs_gap" else "h"
-    if quantity == "margin_gap":
-        table["train_loss"] = table["MARGIN_LOSS"]
-    return table
+#: What differs in a bound on a posterior, and in one with a margin.
+OF_POSTERIOR = (("HYPOTHESIS", "Q"),)
+WITH_MARGIN = (("train_loss", "MARGIN_LOSS"),)
+BOOKS = {book: DEFAULT | changes for book, changes in NOTATIONS.items()}
 
 
 def spellings() -> dict[str, str]:
     """Every way that a named notation prints a parameter, with the parameter's name."""
+    fill = Conventions(slots=SLOTS).fill
     return {
         fill(table[key], table): name
-        for notation in NOTATIONS
-        for table in (templates(notation, kind) for kind in ("", "gibbs_gap", "margin_gap"))
-        for key, name in [*zip(DEFAULT, DEFAULT, strict=True), ("CLAIMED_RISK", "risk")]
+        for book in BOOKS.values()
+        for table in (
+            book | {k: book.get(v, v) for k, v in changes}
+            for changes in ((), OF_POSTERIOR, WITH_MARGIN)
+        )
+        for key, name in [*zip(DEFAULT, DEFAULT, strict=True), ("CLAIMED_TOTAL", "risk")]
         if not (name.isupper() and len(name) > 2)
     }

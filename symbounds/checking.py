@@ -10,24 +10,24 @@ from symbounds.bound import Bound
 from symbounds.errors import BoundError
 from symbounds.expr.trees import names_in
 from symbounds.learning.inputs import as_count
+from symbounds.model.parameter import Role
 from symbounds.model.setting import Sense
 from symbounds.model.statement import Statement
 from symbounds.montecarlo import verdict
 from symbounds.montecarlo.checked_bound import CheckedBound
 from symbounds.montecarlo.experiment import Experiment, Runner
 from symbounds.montecarlo.judging import report_of, trials_needed
-from symbounds.montecarlo.own_runner import OBSERVABLE, OwnRunner
+from symbounds.montecarlo.own_runner import OwnRunner
 from symbounds.montecarlo.report import Report
 from symbounds.montecarlo.trials import Tally, refuse_too_large, run, work
 from symbounds.solving.names import merged
 from symbounds.theories.runners import RUNNERS
+from symbounds.theories.spans import span_of
 
 _USUAL_TRIALS = 4000
 #: About the operations that a check spends if the trials are not given.
 _SPARE_WORK = 5 * 10**8
 _OWN = "or pass runner=, a function runner(rng, **parameters) that returns one trial's quantity."
-#: Names that describe the class or the loss. A runner that ignored one could refute a true bound.
-_DESCRIPTIVE = {"H", "d", "D", "KL", "rad", "rad_abs", "variance", *OBSERVABLE}
 
 
 def check(
@@ -44,11 +44,9 @@ def check(
 ) -> Report:
     """Try to refute a bound on hard instances of its setting, or on your own ``runner``.
 
-    Give every parameter but one, which is solved for. The status is "refuted" (for a true bound,
-    with chance at most 1e-6), "consistent" (an error of a factor 2 would have shown) or
-    "inconclusive". ``trials`` is 4,000 if omitted, adjusted for power and cost. The same
-    ``seed`` gives the same report for any ``n_jobs``. ``value_range`` holds every value of your
-    runner; a verdict on a mean needs it where the setting implies none.
+    Give every parameter but one, which is solved for. A bound that holds with high probability
+    is judged by its rate of violations, one in expectation by its mean, and one that holds always
+    by its worst trial.
 
     >>> import symbounds as sb
     >>> sb.check(sb.occam, H=1000, N=199, delta=0.05, seed=0).status
@@ -56,21 +54,43 @@ def check(
     >>> mine = sb.Bound.parse("log(H/delta)/(2*N)", like=sb.occam)
     >>> sb.check(mine, H=1000, N=199, delta=0.05, seed=0).status
     'refuted'
+
+    Args:
+        bound: What to test.
+        values: Values by name, as a mapping.
+        trials: 4,000 if omitted, adjusted for power and cost.
+        seed: The same seed gives the same report for any ``n_jobs``.
+        n_jobs: The number of processes; -1 for every core.
+        runner: ``runner(rng, **parameters)`` gives one trial's quantity.
+        value_range: Holds every value of your runner. A verdict on a mean needs it, unless the
+            setting implies one.
+        given: Values by name.
+
+    Returns:
+        A report whose status is "refuted" (for a true bound, with chance at most 1e-6),
+        "consistent" (an error of a factor 2 would have shown) or "inconclusive".
+
+    Raises:
+        BoundError: If values are missing, no runner fits the setting, or a trial is too large.
     """
     if not isinstance(bound, Bound):
         raise BoundError(
             "check takes a Bound, such as sb.occam or Bound.parse(text, like=sb.occam)."
         )
+    if not bound.setting.quantity.parameter:
+        raise BoundError('A plain condition bounds nothing; parse it without reading="condition".')
     trials = None if trials is None else as_count("trials", trials)
     seed = secrets.randbits(32) if seed is None else as_count("seed", seed, least=0)
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or not 0 < abs(n_jobs) <= 1024):
         raise BoundError(f"n_jobs is {n_jobs!r}; give 1 to 1024 workers, or -1 for every core.")
     typed = merged(values, given)
     if runner is not None:
-        own = OwnRunner.of(runner)
-        claim = CheckedBound(bound, typed, None if own.takes_any else own.parameters, OBSERVABLE)
+        own, scope = OwnRunner.of(runner, bound._statement), bound._statement.scope
+        claim = CheckedBound(
+            bound, typed, None if own.takes_any else own.parameters, scope.with_role(Role.OBSERVED)
+        )
         claim.copies = 1  # The runner gives the whole quantity, the worst of the copies.
-        experiments = [own.experiment(claim, _as_range(value_range))]
+        experiments = [own.experiment(claim, _as_range(value_range), span_of(claim))]
     elif value_range is not None:
         raise BoundError("value_range describes your own runner; pass runner= too, or omit it.")
     else:
@@ -115,11 +135,12 @@ def _set_up(bound: Bound, typed: Mapping[str, Any]) -> tuple[CheckedBound, list[
     runners = _runners(statement)
     reads = tuple(name for each in runners for name in each.reads)
     observes = tuple(name for each in runners for name in each.observes)
-    formulas = [statement.current(name) for name in (*reads, *observes, statement.bounded, "delta")]
+    formulas = [statement.current(name) for name in (*reads, *observes, statement.bounded)]
+    formulas.append(statement.failure)
     formulas += [part for each in statement.setting.assumptions for part in each.formulas]
     understood = names_in(statement.copies).union(*map(names_in, formulas))
     for name in statement.names:
-        if name in _DESCRIPTIVE and name not in understood:
+        if statement.parameter(name).custom.describes_instance and name not in understood:
             raise BoundError(
                 f"The setting's runner knows nothing of {name}, so it could refute a true bound; "
                 f"parse the formula like a bound that has {name}, put a number in its place, {_OWN}"

@@ -1,0 +1,168 @@
+"""``subs``: values for parameters, where a value may itself be a bound."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import sympy
+
+from symbounds.algebra.build import is_whole
+from symbounds.composition import nesting
+from symbounds.composition.substitution import (
+    on_total,
+    recorded,
+    rewritten,
+    take_into,
+    with_domains,
+)
+from symbounds.errors import BoundError
+from symbounds.expr.function import definedness
+from symbounds.expr.trees import names_in, substitute
+from symbounds.model.domain import NONNEGATIVE, REAL
+from symbounds.model.parameter import Parameter, Role
+from symbounds.model.setting import Setting, Side
+from symbounds.model.statement import Statement
+from symbounds.prover.facts import Facts
+from symbounds.solving.aliases import changes_for, rounds_down
+from symbounds.solving.domains import admitting, check_value, widened
+from symbounds.solving.names import names_of, resolve
+from symbounds.solving.values import Value, as_sympy, is_formula, read_values, shown
+
+
+def subs(
+    statement: Statement, typed: Mapping[str, object], wider: tuple[Parameter, ...] = ()
+) -> Statement:
+    """``wider`` are parameters of the result, in place of those that it would have."""
+    remake = partial(subs, statement, dict(typed))
+    given = dict(zip(resolve(statement, typed), typed.values(), strict=True))
+    statement = widened(statement, (own for own in wider if own.name not in given))
+    inner = {n: widened(v, wider) for n, v in given.items() if isinstance(v, Statement)}
+    names = names_of(statement)
+    names.scope = names.scope.having(wider)
+    values = read_values({n: value for n, value in given.items() if n not in inner}, names)
+    statement = _admitting_formulas(admitting(statement, values), values, names.scope)
+    shown_values = {name: _checked(statement, name, value) for name, value in values.items()}
+    label = ", ".join(f"{n}={inner[n].name if n in inner else shown_values[n]}" for n in given)
+    nesting.refuse_half_replaced(statement, values, inner)
+    total = statement.scope.total
+    if total and {total.name, *statement.offset_names} & {*given} and total.parameter not in given:
+        statement = on_total(statement)
+    result = _replaced(statement, values, inner, wider)
+    if result == statement:
+        return statement
+    letters = tuple(names.letters.items())
+    return replace(result, name=f"{statement.name}({label})", letters=letters, remake=remake)
+
+
+def _replaced(
+    statement: Statement,
+    values: Mapping[str, Value],
+    inner: dict[str, Statement],
+    wider: tuple[Parameter, ...],
+) -> Statement:
+    for name, bound in inner.items():
+        nesting.refuse_misfit(statement, name, bound)
+    outer, inner = nesting.sharing_names(statement, inner)
+    outer, inner = nesting.sharing_chance(outer, inner)
+    targets = {name: outer.parameter(name) for name in values}
+    outer = replace(outer, own=(*outer.own, *wider))
+    formulas: dict[str, sympy.Expr] = {}
+    for name, value in values.items():
+        outer, formula = take_into(outer, targets[name], as_sympy(value))
+        formulas[name] = _as_count(outer, targets[name], formula)
+    domains = [
+        (targets[name], formula) for name, formula in formulas.items() if is_formula(formula)
+    ]
+    # Another name for a parameter becomes a value for the parameter itself.
+    changes = {n: substitute(f, formulas) for n, f in changes_for(outer, formulas).items()}
+    kept = (*outer.names, outer.setting.quantity.offset)
+    formulas = {n: f for n, f in formulas.items() if n in kept or not changes} | changes
+    formulas |= {name: nesting.formula_of(outer, name, bound) for name, bound in inner.items()}
+    accepts = tuple(
+        (formulas[name].name if name in formulas else name, kind)
+        for name, kind in outer.setting.accepts
+        if name not in formulas or (name not in inner and formulas[name].is_Symbol)
+    )
+    result = rewritten(outer, formulas)
+    result = replace(
+        result,
+        setting=replace(result.setting, accepts=accepts),
+        substitutions=recorded(outer, formulas),
+        claim_names=_claim_names(outer, formulas),
+    )
+    for bound in inner.values():
+        result = nesting.with_fine_print(result, bound)
+    result = with_domains(result, domains)
+    _refuse_impossible_offset(result)
+    return result
+
+
+def _claim_names(outer: Statement, formulas: Mapping[str, sympy.Expr]) -> frozenset[str] | None:
+    """The names that only the claim has after these replacements."""
+    before = names_in(outer.claim) if outer.claim_names is None else outer.claim_names
+    if outer.claim_names is None and before.isdisjoint(formulas):
+        return None
+
+    def after(names: Iterable[str]) -> frozenset[str]:
+        parts = (names_in(formulas[name]) if name in formulas else {name} for name in names)
+        return frozenset[str]().union(*parts)
+
+    return after(before) - after(set(outer.names) - before)
+
+
+def _admitting_formulas(
+    statement: Statement, values: Mapping[str, Value], scope: Setting
+) -> Statement:
+    """With the default domain lifted from each parameter whose formula may leave it."""
+    wider = []
+    for own, formula in ((statement.parameter(name), value) for name, value in values.items()):
+        if not (own.is_default and isinstance(formula, sympy.Expr) and formula.free_symbols):
+            continue
+        if formula.is_Symbol and formula.name not in (*scope.known, *statement.names):
+            continue
+        facts = Facts.about(map(scope.parameter, sorted(names_in(formula))))
+        facts, tolerated = facts.plus(*definedness(formula)), own.custom.tolerated or own.domain
+        domain = (
+            own.domain
+            if is_whole(formula, facts.whole)
+            else replace(own.domain, whole=tolerated.whole)
+        )
+        if not all(
+            facts.shows_positive(each.margin, each.strict) for each in domain.limits(formula)
+        ):
+            is_nonnegative = facts.shows_positive(formula)
+            domain = replace(NONNEGATIVE if is_nonnegative else REAL, whole=domain.whole)
+        wider += [replace(own, domain=domain)] if domain != own.domain else []
+    return widened(statement, wider)
+
+
+def _as_count(statement: Statement, parameter: Parameter, formula: sympy.Expr) -> sympy.Expr:
+    """A fraction of an exact count rounds to the safe side. A capacity is only an upper limit."""
+    scope, is_upper = statement.scope, statement.setting.side is Side.UPPER
+    wholes = {n for n in names_in(formula) if scope.parameter(n).whole or n not in scope.known}
+    if not parameter.whole or formula.is_number or is_whole(formula, frozenset(wholes)):
+        return formula
+    is_limit = parameter.role is Role.CAPACITY and not parameter.domain.has_zero and is_upper
+    if is_limit or parameter.name == statement.bounded:
+        return formula
+    return (sympy.floor if rounds_down(statement, parameter.name) else sympy.ceiling)(formula)
+
+
+def _refuse_impossible_offset(statement: Statement) -> None:
+    quantity, offset = statement.setting.quantity, statement.offset
+    if quantity.offset is None or quantity.trivial is None or statement.setting.side is Side.LOWER:
+        return
+    if offset.is_Rational and offset > quantity.trivial:
+        raise BoundError(
+            f"{quantity.offset} of {statement.name} is at most {quantity.trivial}, not "
+            f"{shown(offset)}; rescale the loss."
+        )
+
+
+def _checked(statement: Statement, name: str, value: Value) -> str:
+    if isinstance(value, np.ndarray):
+        raise BoundError(f"subs takes one value for {name}; give arrays to solve() or holds().")
+    if not is_formula(value):
+        check_value(statement, name, value)
+    return shown(value)

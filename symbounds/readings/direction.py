@@ -1,0 +1,106 @@
+"""Which way an inequality points: as a guarantee on a quantity, or as a condition."""
+
+from dataclasses import replace
+
+import sympy
+
+from symbounds.errors import BoundError
+from symbounds.expr.binders import EXPECTED
+from symbounds.expr.inequality import Inequality
+from symbounds.expr.trees import names_in
+from symbounds.model.quantity import Quantity, Wording
+from symbounds.model.reading import Reading, Typed
+from symbounds.model.setting import Sense, Side
+from symbounds.model.statement import Statement, bounding
+from symbounds.notation.write.text import text
+
+#: What a plain condition bounds: nothing.
+NO_QUANTITY = Quantity("none", "no quantity", parameter="", is_vague=True)
+_AS_GUARANTEE, _AS_CONDITION = 'reading="guarantee"', 'reading="condition"'
+
+
+def direction_of(typed: Typed) -> Reading:
+    """The setting's stock guarantees come first, and then a quantity's name on the left."""
+    for idiom in typed.scope.conventions.idioms:
+        if (reading := idiom(typed)) is not None:
+            found: Reading = reading
+            return _on_its_side(found, typed) if found.is_guarantee else found
+    if typed.like:
+        return _like(typed, typed.like)
+    if typed.left.is_Symbol and (
+        typed.is_guarantee or _is_plainly_quantity(typed.left.name, typed)
+    ):
+        return on_name(typed, Wording(typed=typed.left.name))
+    return Reading(typed.inequality, is_guarantee=False)
+
+
+def on_name(typed: Typed, wording: Wording, is_mean: bool = False) -> Reading:
+    """The guarantee on the name that stands on the left."""
+    name = typed.left.name
+    quantity = Quantity(
+        "typed", wording.typed, parameter=name, is_named=True, is_mean=is_mean, wording=wording
+    )
+    setting = replace(typed.scope, quantity=quantity)
+    condition = bounding(setting, typed.right, typed.left, typed.side is Side.UPPER)
+    return Reading(condition, quantity, typed.side)
+
+
+def _is_plainly_quantity(name: str, typed: Typed) -> bool:
+    """A word such as regret, or a name such as R_T whose index stands on the right."""
+    stem, *indices = name.split("_")
+    on_the_right = {*typed.written, *names_in(typed.right)} - names_in(typed.left)
+    is_indexed = not on_the_right.isdisjoint(indices) and name not in typed.scope.conventions.words
+    return is_indexed or stem.lower() in typed.scope.conventions.quantity_words
+
+
+def _like(typed: Typed, like: Statement) -> Reading:
+    left, is_mean = typed.left, like.setting.sense is Sense.EXPECTATION
+    left = left.args[0] if isinstance(left, EXPECTED) and is_mean else left
+    if left == like.claim and (like.setting.quantity.is_named or typed.is_guarantee):
+        condition = bounding(like.setting, typed.right, left, typed.side is Side.UPPER)
+        return _on_its_side(Reading(condition, side=typed.side), typed)
+    if typed.is_guarantee:
+        raise BoundError(
+            f"The left side is not what {like.name} bounds; write {text(like.claim)} there, "
+            "or leave out like=."
+        )
+    return Reading(typed.inequality, is_guarantee=False)
+
+
+def _on_its_side(reading: Reading, typed: Typed) -> Reading:
+    if typed.like and reading.side is not typed.like.setting.side:
+        raise BoundError(
+            f"The formula is {_article(reading.side)} bound, but {typed.like.name} is for "
+            f"{typed.like.setting.side} bounds; turn it round, declare a setting with "
+            f'side="{reading.side}", or leave out like=.'
+        )
+    return reading
+
+
+def _article(side: Side) -> str:
+    return "an upper" if side is Side.UPPER else "a lower"
+
+
+def notes_on(typed: Typed) -> tuple[str, str]:
+    """For a condition that may be meant otherwise: a note on every answer, or on the claim's."""
+    link, left, scope = typed.inequality, typed.left, typed.scope
+    alone = link.large.name if link.large.is_Symbol else None
+    if alone is not None and alone in (scope.size, scope.chance):
+        return "", ""
+    if left.is_Symbol:
+        guarantee = f"{_article(typed.side)} bound on {left.name}"
+        return f"Read as a condition to meet. For {guarantee}, parse it with {_AS_GUARANTEE}.", ""
+    if typed.like:
+        return "", ""
+    for name in scope.ordered(names_in(left)):
+        if _is_plainly_quantity(name, typed._replace(inequality=_alone(name, typed))):
+            remedy = f"parse it with {_AS_GUARANTEE}"
+            return f"Read as a condition to meet. For a bound on the left side, {remedy}.", ""
+    return "", (
+        "Read as a guarantee: this is the best that meets the condition. For the relation as "
+        f"typed, parse it with {_AS_CONDITION}."
+    )
+
+
+def _alone(name: str, typed: Typed) -> Inequality:
+    return Inequality(sympy.Symbol(name), typed.right)
