@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import symbounds as sb
+from symbounds.defaults.settings import BATCH_LEARNING
 
 PACKAGE = Path(sb.__file__).parent
 #: A part imports only those before it.
@@ -87,3 +88,45 @@ def test_heavy_libraries_load_on_first_use():
         "print(sorted({'scipy', 'matplotlib', 'lark', 'joblib', 'tqdm'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+#: A function's record names its own arguments. The other four hold the theory of batch learning.
+NO_ENGINES = {"functions", "defaults", "symbols", "learning", "theories"}
+ENGINES = [path for path in FILES if part_of(path) not in NO_ENGINES]
+#: The same letters, meaning something else.
+OTHER_USES = {
+    ("escaping.py", "epsilon"): "a Greek letter",
+    ("escaping.py", "mu"): "a Greek letter",
+    ("model/setting.py", "delta"): "what a declaration calls its failure chance by default",
+    ("model/setting.py", "confidence"): "the other name that a declaration gives it",
+    ("notation/read/clauses.py", "N"): "the natural numbers",
+    ("notation/read/clauses.py", "R"): "the real numbers",
+    ("notation/read/expressions.py", "n"): "round to nearest",
+    ("notation/read/vocabulary.py", "m"): "the end of \\bigm",
+}
+
+
+def named_parameters(source):
+    """Parameters of the catalogue that some code imports, or spells as a string."""
+    names = {*BATCH_LEARNING.known, *(alias.name for alias in BATCH_LEARNING.aliases), "m", "n"}
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.ImportFrom):
+            homes = ("symbounds.symbols", "symbounds.defaults.parameters")
+            is_home = node.module in homes or "symbols" in (alias.name for alias in node.names)
+            yield from (alias.name for alias in node.names if is_home)
+        elif isinstance(node, ast.Constant) and node.value in names:
+            yield node.value
+
+
+def test_a_named_parameter_is_found():
+    source = 'from symbounds.symbols import N\nif name == "delta": pass'
+    assert list(named_parameters(source)) == ["N", "delta"]
+
+
+def test_no_engine_names_a_parameter():
+    found = {
+        (path.relative_to(PACKAGE).as_posix(), name)
+        for path in ENGINES
+        for name in named_parameters(path.read_text(encoding="utf-8"))
+    }
+    assert found == set(OTHER_USES)

@@ -73,3 +73,16 @@ def test_verdicts_set_the_exit_code(run):
 def test_a_refusal_is_one_line(run, words):
     code, output, error = run(*words)
     assert (code, output, error.count("\n")) == (2, "", 1)
+
+
+def test_a_formula_points_the_way_it_was_typed(run):
+    regret, floor = r"R_T \le 2\sqrt{TK\log K} if T whole", r"R(h) \ge \frac{d-1}{32m}"
+    assert run("solve", regret, "T", "R_T=1000", "K=10") == (0, "T <= 10857\n", "")
+    assert run("solve", floor, "risk", "d=9", "m=10") == (0, "risk >= 0.025\n", "")
+    assert r"R(h) \ge" in run("show", floor, "--latex")[1]
+
+
+def test_the_reading_can_be_chosen(run):
+    question = ("solve", "M <= R^2/gamma^2", "gamma", "M=100", "R=1")
+    assert run(*question, "--reading", "guarantee")[1] == "gamma >= 0.1\n"
+    assert run(*question, "--reading", "condition")[1] == "gamma <= 0.1\n"

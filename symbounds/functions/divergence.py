@@ -354,7 +354,10 @@ Function(
         SpecialCase(q, S.One, sympy.exp(-c)),
     ],
     # The lower end is from kl(q, p) >= (q - p)**2/(2*q).
-    estimates=lambda q, c: [KnownBound(q - sqrt(2 * q * c), True, "Pinsker's inequality, refined")],
+    estimates=lambda q, c: [
+        KnownBound(q, False, "the definition of kl_inverse_lower"),
+        KnownBound(q - sqrt(2 * q * c), True, "Pinsker's inequality, refined"),
+    ],
     brackets=lambda q, c: [
         Bracket(sympy.Max(0, q - sqrt(2 * q * c), evaluate=False), _chi_squared(q, c, -1))
     ],

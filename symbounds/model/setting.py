@@ -129,6 +129,9 @@ class Setting:
         return {parameter.name: parameter for parameter in self.parameters}
 
     def parameter(self, name: str) -> Parameter:
+        if name in self.spellings and self.undeclared.domain.is_signed:
+            # Kept apart from N, m is a second size, and not any real.
+            return Parameter(name, domain=self.known[self.spellings[name]].domain)
         return self.known.get(name) or replace(self.undeclared, name=name)
 
     def symbol(self, name: str) -> sympy.Symbol:

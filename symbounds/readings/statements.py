@@ -10,7 +10,7 @@ import sympy
 
 from symbounds.defaults.settings import FORMULAS
 from symbounds.errors import BoundError
-from symbounds.expr.function import calls_in, gives_probability
+from symbounds.expr.function import calls_in, definedness, gives_probability
 from symbounds.expr.inequality import Inequality
 from symbounds.expr.trees import names_in
 from symbounds.model.parameter import Parameter, Role
@@ -136,7 +136,8 @@ class _Reader:
                 "or give only the expression that bounds the quantity."
             )
         link, scope = parsed.links[0], self.names.scope
-        known = (part for proviso in parsed.provisos for part in proviso.links)
+        known = [part for proviso in parsed.provisos for part in proviso.links]
+        known += (*definedness(link.small), *definedness(link.large))
         facts = Facts.about(map(scope.parameter, sorted(link.names))).plus(*known)
         is_guarantee = self.reading == "guarantee"
         return Typed(link, scope, formula.written, self.like, is_guarantee, facts.shows_positive)

@@ -8,10 +8,7 @@ from symbounds.model.setting import Sense
 from symbounds.model.statement import Statement
 from symbounds.notation.write.text import confidence, sentence, text, written
 
-_WIDTH = 88
-
-
-_MARGIN = 14
+_WIDTH, _MARGIN = 88, 14
 
 
 def describe(statement: Statement) -> str:
@@ -25,11 +22,7 @@ def describe(statement: Statement) -> str:
     width = max(map(len, names), default=0)
     sections = {
         "Bounds": [] if quantity.is_vague else [quantity.description],
-        "Claim": [
-            _claim(statement),
-            "    " + text(statement.condition),
-            *links,
-        ],
+        "Claim": [*_claim(statement), *links],
         "Assumes": [sentence(assumption) for assumption in setting.assumptions],
         "Requires": [text(requirement) for requirement in statement.requires],
         "With": [f"{name} = {text(value)}" for name, value in statement.substitutions],
@@ -51,6 +44,7 @@ def _explained(parameter: Parameter) -> str:
     if parameter.meaning and not parameter.custom.is_stated:
         return parameter.meaning
     domain = "a positive real" if parameter.domain == Domain() else str(parameter.domain)
+    domain = f"by default {domain}" if parameter.is_default and parameter.whole else domain
     return f"{parameter.meaning}; {domain}" if parameter.meaning else domain
 
 
@@ -67,11 +61,14 @@ def _wrapped(entry: str, heading: str) -> list[str]:
     )
 
 
-def _claim(statement: Statement) -> str:
-    setting = statement.setting
+def _claim(statement: Statement) -> list[str]:
+    """Words, and the formula that they lead up to."""
+    setting, claimed, formula = statement.setting, statement.claim, statement.condition
     if setting.quantity.is_vague:
-        return "No setting was given. The formula is read as the condition"
-    claimed = statement.claim
+        return [
+            "No setting was given. The formula is read as the condition",
+            f"    {text(formula)}",
+        ]
     subject = f"the true {statement.bounded}" if statement.is_on_total else "it"
     opening = {
         Sense.PROBABILITY: f"With probability at least {written(confidence(statement))}, ",
@@ -79,5 +76,7 @@ def _claim(statement: Statement) -> str:
     }.get(setting.sense, "")
     side = "at most" if statement.is_upper_in(statement.bounded) else "at least"
     each = "" if statement.copies == 1 else f", in all {text(statement.copies)} cases at once,"
-    words = f"{opening}{subject} is {side} {text(claimed)}{each} whenever"
-    return words[0].upper() + words[1:]
+    words, shown = f"{opening}{subject} is {side} {text(claimed)}{each} whenever", text(formula)
+    if setting.quantity.is_named and statement.explicit is not None:
+        words, shown = f"{opening}{subject} is{each} {side}", text(statement.explicit)
+    return [words[0].upper() + words[1:], f"    {shown}"]
