@@ -3,6 +3,7 @@
 import math
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -86,9 +87,8 @@ def check(
     typed = merged(values, given)
     if runner is not None:
         own, scope = OwnRunner.of(runner, bound._statement), bound._statement.scope
-        claim = CheckedBound(
-            bound, typed, None if own.takes_any else own.parameters, scope.with_role(Role.OBSERVED)
-        )
+        reads = None if own.takes_any else own.parameters
+        claim = CheckedBound(_unrounded(bound), typed, reads, scope.with_role(Role.OBSERVED))
         claim.copies = 1  # The runner gives the whole quantity, the worst of the copies.
         experiments = [own.experiment(claim, _as_range(value_range), span_of(claim))]
     elif value_range is not None:
@@ -104,6 +104,16 @@ def check(
     tallies = [Tally(experiment, claim, trials) for experiment in experiments]
     run(tallies, claim.copies, seed, n_jobs)
     return report_of(claim, tallies, level, seed)
+
+
+def _unrounded(bound: Bound) -> Bound:
+    """A trial is held to the formula for a whole quantity, and not to the next whole number."""
+    statement, quantity = bound._statement, bound.setting.quantity
+    own = statement.parameter(quantity.parameter)
+    if not (quantity.is_named and own.whole):
+        return bound
+    real = replace(own, domain=replace(own.domain, whole=False))
+    return Bound(replace(statement, own=(*statement.own, real), remake=None))
 
 
 def _as_range(value_range: Any) -> tuple[float, float] | None:

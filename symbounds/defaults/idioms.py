@@ -130,7 +130,7 @@ class _Idioms:
         ):
             return None
         is_gap = typed.left.has(risk) and typed.left.has(self.loss)
-        if is_gap or typed.is_nonnegative(self.loss - limit):
+        if is_gap or typed.facts.shows_positive(self.loss - limit):
             return self._bounding(risk, limit, Side.LOWER)
         return None
 
@@ -183,7 +183,7 @@ class _Idioms:
         if quantity.offset and formula.has(risk):
             formula = substitute(formula, {"risk": self.loss + self.epsilon})
         is_shortfall = side is Side.LOWER and quantity is known.ANY_GAP and not like
-        if is_shortfall and self.typed.is_nonnegative(-formula):
+        if is_shortfall and self.typed.facts.shows_positive(-formula):
             quantity, formula = known.SHORTFALL, -formula
         name = quantity.parameter
         claim = like.current(name) if like else self.typed.scope.symbol(name)

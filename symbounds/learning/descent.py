@@ -35,15 +35,26 @@ def projected_sgd(
 ) -> Floats:
     """Take one step against ``gradient(w, example)`` for each example.
 
-    ``step`` is a constant or a function of t = 1, 2, ... The domain is the ball of ``radius``, or
-    whatever ``project`` maps onto. Of the iterates w_1 = start, ..., w_N, the output is the
-    "average", or the average "weighted" by t; "last" is the point after the final step.
-    Leading axes of ``start`` are separate runs.
-
     >>> squared = lambda w, example: 2 * (w @ example[0] - example[1]) * example[0]
     >>> X, y = np.tile(np.eye(2), (200, 1)), np.tile([3, 4], 200)
     >>> projected_sgd(squared, zip(X, y), start=[0, 0], step=0.01, radius=1, output="last").round(1)
     array([0.6, 0.8])
+
+    Args:
+        gradient: A function of the weights and one example.
+        examples: Each is used once.
+        start: The first iterate. Its leading axes are separate runs.
+        step: A constant, or a function of t = 1, 2, ...
+        radius: That of the domain, if it is a ball.
+        project: The projection on any other domain.
+        output: Of the iterates w_1, ..., w_N, the "average", or the average "weighted" by t; or the
+            "last" point, after the final step.
+
+    Returns:
+        The weights.
+
+    Raises:
+        BoundError: If the domain is not given once, there is no example, or the iterates overflow.
     """
     if output not in _SHARES:
         raise BoundError(f"output is {output!r}; choose from {', '.join(_SHARES)}.")

@@ -47,6 +47,16 @@ def learn_conjunction(X: ArrayLike, y: ArrayLike) -> Conjunction:
 
     >>> print(learn_conjunction([[1, 0, 1], [1, 0, 0], [0, 1, 1]], [1, 1, 0]))
     x0 and not x1
+
+    Args:
+        X: One row of bits an example.
+        y: One label an example: 0 and 1, -1 and +1, or booleans.
+
+    Returns:
+        A conjunction with ``predict``.
+
+    Raises:
+        BoundError: If X is not binary, or no conjunction fits.
     """
     bits, _ = as_binary("X", as_points(X))
     positive, coding = as_labels(y, len(bits))
@@ -84,6 +94,19 @@ def learn_finite(
 
     >>> learn_finite([1, 2, 3], [0, 0, 1], [lambda x: x > 1, lambda x: x > 2]).index
     1
+
+    Args:
+        X: One row an example.
+        y: One label an example.
+        hypotheses: Functions of X.
+        loss: A function of the predictions and the labels.
+
+    Returns:
+        The choice, with its ``index``, ``train_loss`` and ``predict``.
+
+    Raises:
+        BoundError: If an array is empty, is not finite, or has the wrong shape, or there is no
+            hypothesis.
     """
     inputs = as_array("X", X, (1, 2))
     targets = as_targets(y, len(inputs))
@@ -124,6 +147,17 @@ def gibbs_posterior(losses: ArrayLike, *, rate: float, prior: ArrayLike | None =
 
     >>> gibbs_posterior([[0, 0, 1], [1, 1, 1]], rate=0.5).weights.round(3)
     array([0.731, 0.269])
+
+    Args:
+        losses: The table of losses.
+        rate: A positive number.
+        prior: One weight a hypothesis, in any scale.
+
+    Returns:
+        The ``weights``, with their ``train_loss`` and ``KL``.
+
+    Raises:
+        BoundError: If the prior does not fit the table.
     """
     table = as_array("losses", losses, (2,))
     masses = np.ones(len(table)) if prior is None else as_array("prior", prior, (1,))

@@ -49,6 +49,17 @@ def learn_halfspace(X: ArrayLike, y: ArrayLike, *, through_origin: bool = False)
 
     >>> learn_halfspace([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1]).predict([[2, 2], [-1, 0]])
     array([1, 0])
+
+    Args:
+        X: One row an example.
+        y: One label an example: 0 and 1, -1 and +1, or booleans.
+        through_origin: Whether the bias is 0.
+
+    Returns:
+        A halfspace with ``weights``, ``bias`` and ``predict``.
+
+    Raises:
+        BoundError: If none separates the examples.
     """
     points = as_points(X)
     positive, coding = as_labels(y, len(points))

@@ -65,6 +65,16 @@ def learn_threshold(X: ArrayLike, y: ArrayLike) -> IntervalUnion:
 
     >>> learn_threshold([1, 2, 3, 4], [0, 0, 1, 1]).intervals
     ((2.5, inf),)
+
+    Args:
+        X: Points on the line.
+        y: One label an example: 0 and 1, -1 and +1, or booleans.
+
+    Returns:
+        A rule with ``intervals``, ``train_loss`` and ``predict``.
+
+    Raises:
+        BoundError: If an array is empty, is not finite, or has the wrong shape.
     """
     return _fit(X, y, 1)
 
@@ -74,5 +84,17 @@ def learn_intervals(X: ArrayLike, y: ArrayLike, k: int = 1) -> IntervalUnion:
 
     >>> learn_intervals([1, 2, 3, 4, 5], [0, 1, 0, 1, 0], k=2).intervals
     ((1.5, 2.5), (3.5, 4.5))
+
+    Args:
+        X: Points on the line.
+        y: One label an example: 0 and 1, -1 and +1, or booleans.
+        k: The most intervals.
+
+    Returns:
+        A rule with ``intervals``, ``train_loss`` and ``predict``.
+
+    Raises:
+        BoundError: If an array is empty, is not finite, or has the wrong shape, or k times the
+            points is too large.
     """
     return _fit(X, y, 2 * as_count("k", k))

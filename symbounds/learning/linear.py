@@ -47,6 +47,17 @@ def least_squares(X: ArrayLike, y: ArrayLike, *, radius: float) -> Linear:
 
     >>> least_squares([[1, 0], [0, 1]], [3, 4], radius=1).weights
     array([0.6, 0.8])
+
+    Args:
+        X: One row an example.
+        y: One real target an example.
+        radius: The limit on the weights.
+
+    Returns:
+        A predictor with ``weights``, ``train_loss`` and ``predict``.
+
+    Raises:
+        BoundError: If an array is empty, is not finite, or has the wrong shape.
     """
     points = as_points(X)
     targets = as_targets(y, len(points))
@@ -93,6 +104,17 @@ def lasso(X: ArrayLike, y: ArrayLike, *, radius: float) -> Linear:
 
     >>> lasso([[1, 0], [0, 1]], [3, 0.5], radius=1).weights.round(6)
     array([1., 0.])
+
+    Args:
+        X: One row an example.
+        y: One real target an example.
+        radius: The limit on the weights.
+
+    Returns:
+        A predictor with ``weights``, ``train_loss`` and ``predict``.
+
+    Raises:
+        BoundError: If an array is empty, is not finite, or has the wrong shape.
     """
     points, radius = as_points(X), as_positive("radius", radius)
     targets = as_targets(y, len(points))
@@ -135,6 +157,17 @@ def soft_svm(X: ArrayLike, y: ArrayLike, *, radius: float) -> Linear:
 
     >>> soft_svm([[1, 0], [0, 1]], [1, -1], radius=1).weights.round(4)
     array([ 0.7071, -0.7071])
+
+    Args:
+        X: One row an example.
+        y: One label an example: 0 and 1, -1 and +1, or booleans.
+        radius: The limit on the weights.
+
+    Returns:
+        A predictor with ``weights``, ``train_loss`` and ``predict``.
+
+    Raises:
+        BoundError: If an array is empty, is not finite, or has the wrong shape.
     """
     ever_sharper = [partial(_soft_hinge, 10.0**-digits) for digits in range(7)]
     return _classify(X, y, radius, hinge_loss, ever_sharper)
@@ -145,5 +178,16 @@ def logistic_regression(X: ArrayLike, y: ArrayLike, *, radius: float) -> Linear:
 
     >>> logistic_regression([1, 1, 1], [1, 1, 0], radius=5).weights.round(4)
     array([0.6931])
+
+    Args:
+        X: One row an example.
+        y: One label an example: 0 and 1, -1 and +1, or booleans.
+        radius: The limit on the weights.
+
+    Returns:
+        A predictor with ``weights``, ``train_loss`` and ``predict``.
+
+    Raises:
+        BoundError: If an array is empty, is not finite, or has the wrong shape.
     """
     return _classify(X, y, radius, logistic_loss, [_logistic])

@@ -32,6 +32,16 @@ def zero_one_loss(prediction: ArrayLike, label: ArrayLike) -> Floats:
 
     >>> zero_one_loss([1, 0, 0.3], [1, 1, 0])
     array([0., 1., 1.])
+
+    Args:
+        prediction: A real number for each example.
+        label: Its label.
+
+    Returns:
+        One loss an example.
+
+    Raises:
+        BoundError: If the shapes differ, or a label is not binary.
     """
     predictions, labels = _pair(prediction, label)
     return np.asarray((predictions > 0) != as_binary("label", labels)[0], dtype=np.float64)
@@ -42,6 +52,16 @@ def hinge_loss(prediction: ArrayLike, label: ArrayLike) -> Floats:
 
     >>> hinge_loss([2, 0.25, 0.25], [1, 1, -1])
     array([0.  , 0.75, 1.25])
+
+    Args:
+        prediction: A real number for each example.
+        label: Its label.
+
+    Returns:
+        One loss an example.
+
+    Raises:
+        BoundError: If the shapes differ, or a label is not binary.
     """
     return np.maximum(0.0, 1 - _margin(prediction, label))
 
@@ -51,17 +71,49 @@ def logistic_loss(prediction: ArrayLike, label: ArrayLike) -> Floats:
 
     >>> logistic_loss([0, 1000], [1, 1])
     array([1., 0.])
+
+    Args:
+        prediction: A real number for each example.
+        label: Its label.
+
+    Returns:
+        One loss an example.
+
+    Raises:
+        BoundError: If the shapes differ, or a label is not binary.
     """
     with np.errstate(under="ignore"):
         return np.asarray(np.logaddexp(0.0, -_margin(prediction, label)) / np.log(2))
 
 
 def squared_loss(prediction: ArrayLike, label: ArrayLike) -> Floats:
-    """``(prediction - label)**2``."""
+    """``(prediction - label)**2``.
+
+    Args:
+        prediction: A real number for each example.
+        label: Its label.
+
+    Returns:
+        One loss an example.
+
+    Raises:
+        BoundError: If the shapes differ, or a value is not finite.
+    """
     return absolute_loss(prediction, label) ** 2
 
 
 def absolute_loss(prediction: ArrayLike, label: ArrayLike) -> Floats:
-    """``abs(prediction - label)``."""
+    """``abs(prediction - label)``.
+
+    Args:
+        prediction: A real number for each example.
+        label: Its label.
+
+    Returns:
+        One loss an example.
+
+    Raises:
+        BoundError: If the shapes differ, or a value is not finite.
+    """
     predictions, labels = _pair(prediction, label)
     return np.abs(predictions - labels)

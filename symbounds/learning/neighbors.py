@@ -27,6 +27,16 @@ def learn_nearest_neighbor(X: ArrayLike, y: ArrayLike) -> NeighborRule:
 
     >>> learn_nearest_neighbor([[0, 0], [1, 1]], [-1, 1]).predict([[0.2, 0.1], [0.7, 0.9]])
     array([-1,  1])
+
+    Args:
+        X: One row an example.
+        y: One label an example: 0 and 1, -1 and +1, or booleans.
+
+    Returns:
+        A rule with ``predict``.
+
+    Raises:
+        BoundError: If an array is empty, is not finite, or has the wrong shape.
     """
     from scipy.spatial import KDTree
 

@@ -1,7 +1,7 @@
 """A typed inequality, and the bound that it is read as."""
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
 
 import sympy
 
@@ -9,6 +9,10 @@ from symbounds.expr.inequality import Inequality
 from symbounds.model.quantity import Quantity
 from symbounds.model.setting import Setting, Side
 from symbounds.model.statement import Statement
+
+
+class Knowledge(Protocol):
+    def shows_positive(self, margin: sympy.Expr, strict: bool = False) -> bool: ...
 
 
 class Typed(NamedTuple):
@@ -19,8 +23,8 @@ class Typed(NamedTuple):
     like: Statement | None
     #: Its author has said that the left side is the quantity.
     is_guarantee: bool
-    #: Whether an expression is shown to be at least 0 on the names' domains.
-    is_nonnegative: Callable[[sympy.Expr], bool]
+    #: The names' domains, and the formula's requirements.
+    facts: Knowledge
 
     @property
     def left(self) -> sympy.Expr:

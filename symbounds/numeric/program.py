@@ -164,7 +164,7 @@ class _Writer:
 
     def _call(self, operation: str, *operands: str, literal: str = "") -> str:
         self._operations[any(self._stage[o] != _CONSTANT for o in operands)].add(operation)
-        slots = ["{}"] * len(operands) + [literal] * bool(literal)
+        slots = ["{}"] * len(operands) + ([literal] if literal else [])
         return self._emit(f"{operation}({', '.join(slots)})", *operands)
 
     def _number(self, number: Fraction) -> str:

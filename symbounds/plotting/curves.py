@@ -170,7 +170,7 @@ def set_scales(axes: Axes, x: Floats, y: Floats) -> None:
     axes.relim()
     axes.autoscale()
     axes.set_xscale("log" if (x > 0).all() else "linear")
-    axes.set_yscale("log" if (y > 0).any() else "linear")
+    axes.set_yscale("log" if (y > 0).any() and not (y < 0).any() else "linear")
     for axis, values in ((axes.xaxis, x), (axes.yaxis, y[y > 0])):
         if axis.get_scale() == "log" and 0.5 < np.ptp(np.log10(values)) < 1.7:
             axis.set_major_locator(LogLocator(subs=(1, 2, 5)))

@@ -1,9 +1,11 @@
 """Which way an inequality points: as a guarantee on a quantity, or as a condition."""
 
 from dataclasses import replace
+from typing import cast
 
 import sympy
 
+from symbounds.algebra.isolation import isolate
 from symbounds.errors import BoundError
 from symbounds.expr.binders import EXPECTED
 from symbounds.expr.inequality import Inequality
@@ -13,6 +15,8 @@ from symbounds.model.reading import Reading, Typed
 from symbounds.model.setting import Sense, Side
 from symbounds.model.statement import Statement, bounding
 from symbounds.notation.write.text import text
+from symbounds.prover.facts import Facts
+from symbounds.prover.monotone import direction
 
 #: What a plain condition bounds: nothing.
 NO_QUANTITY = Quantity("none", "no quantity", parameter="", is_vague=True)
@@ -64,7 +68,32 @@ def _like(typed: Typed, like: Statement) -> Reading:
             f"The left side is not what {like.name} bounds; write {text(like.claim)} there, "
             "or leave out like=."
         )
+    if like.setting.quantity.is_named and like.claim.is_Symbol:
+        return _about_named(typed, like, like.claim.name)
     return Reading(typed.inequality, is_guarantee=False)
+
+
+def _about_named(typed: Typed, like: Statement, name: str) -> Reading:
+    """The quantity's name stands for its limit in a condition, and for itself in a guarantee.
+
+    A condition is met by every weaker limit, as ``f <= regret`` and a tail bound are.
+    """
+    link, is_upper = typed.inequality, like.setting.side is Side.UPPER
+    facts = cast(Facts, typed.facts)
+    is_symbol = typed.right == like.claim and typed.written.get(name, name) != name
+    is_tail = link.large.is_Symbol and link.large.name == typed.scope.chance
+    is_limit = is_tail or direction(link.margin, name, facts) == (1 if is_upper else -1)
+    if name not in link.names or (is_limit and not is_symbol):
+        return Reading(link, is_guarantee=False)
+    form = isolate(link, name, facts, large=is_upper)
+    if form is None or not form.exact or form.provided:
+        raise BoundError(
+            f"{text(link)} does not plainly limit {name} from {'above' if is_upper else 'below'}; "
+            f"write it as {name} {'<=' if is_upper else '>='} ..., with {name} on the left alone."
+        )
+    side = Side.LOWER if form.at_least else Side.UPPER
+    condition = bounding(like.setting, form.threshold, like.claim, not form.at_least)
+    return _on_its_side(Reading(condition, side=side), typed)
 
 
 def _on_its_side(reading: Reading, typed: Typed) -> Reading:
@@ -91,7 +120,9 @@ def notes_on(typed: Typed) -> tuple[str, str]:
         guarantee = f"{_article(typed.side)} bound on {left.name}"
         return f"Read as a condition to meet. For {guarantee}, parse it with {_AS_GUARANTEE}.", ""
     if typed.like:
-        return "", ""
+        is_mirrored = typed.like.setting.quantity.is_named and typed.right == typed.like.claim
+        side = _article(typed.like.setting.side)
+        return "", f"Read as {side} bound, as its setting says." if is_mirrored else ""
     for name in scope.ordered(names_in(left)):
         if _is_plainly_quantity(name, typed._replace(inequality=_alone(name, typed))):
             remedy = f"parse it with {_AS_GUARANTEE}"

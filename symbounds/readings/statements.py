@@ -140,7 +140,7 @@ class _Reader:
         known += (*definedness(link.small), *definedness(link.large))
         facts = Facts.about(map(scope.parameter, sorted(link.names))).plus(*known)
         is_guarantee = self.reading == "guarantee"
-        return Typed(link, scope, formula.written, self.like, is_guarantee, facts.shows_positive)
+        return Typed(link, scope, formula.written, self.like, is_guarantee, facts)
 
     def _bare(self, formula: sympy.Expr) -> Reading:
         """What a bare expression bounds. One that ignores the offset cannot bound the total."""

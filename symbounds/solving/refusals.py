@@ -6,6 +6,7 @@ import sympy
 
 from symbounds.errors import BoundError
 from symbounds.expr.inequality import Inequality
+from symbounds.model.domain import POSITIVE
 from symbounds.notation.write.text import text
 from symbounds.numeric.lattices import Lattice, Wholes
 from symbounds.solving.answers import Values
@@ -45,6 +46,13 @@ def outside(plan: Plan, guard: Inequality, values: Values) -> BoundError:
     return BoundError(f"{statement.name} {needs} {guard_text(guard)}, which {fails}. {remedy}")
 
 
+def _only_positive(plan: Plan) -> str:
+    own = plan.parameter
+    if not own.is_default or own.role or own.domain != POSITIVE:
+        return ""
+    return f' Only positive values were searched; for others, add "if {own.name} real".'
+
+
 def unreachable(plan: Plan, values: Values, lattice: Lattice) -> BoundError:
     name = plan.unknown
     guards = " and ".join(guard_text(guard) for guard in plan.unknown_guards[:3])
@@ -56,7 +64,7 @@ def unreachable(plan: Plan, values: Values, lattice: Lattice) -> BoundError:
         remedy = f"solve for {logged}, or {remedy}"
     return BoundError(
         f"The target is out of reach: no {name}{size}{within} satisfies "
-        f"{plan.frame.statement.name}{_at(plan, values)}; {remedy}."
+        f"{plan.frame.statement.name}{_at(plan, values)}; {remedy}.{_only_positive(plan)}"
     )
 
 
@@ -67,7 +75,8 @@ def endless(plan: Plan, values: Values, lattice: Lattice, at_least: bool) -> Bou
     if isinstance(lattice, Wholes):
         extent = f"up to 1e{lattice.digits}, the limit on a whole answer"
         remedy = f"solve for {logged}" if (logged := _logarithm_of(plan)) else remedy
-    return BoundError(f"{bound} holds{_at(plan, values)} for every {name}, {extent}; {remedy}.")
+    cause = f"{bound} holds{_at(plan, values)} for every {name}, {extent}"
+    return BoundError(f"{cause}; {remedy}.{_only_positive(plan) if at_least else ''}")
 
 
 class Unsettled(BoundError):

@@ -129,7 +129,17 @@ class Solution:
 
     @time_limit()
     def digits(self, count: int = 50) -> mpmath.mpf:
-        """The answer to this many digits, rounded to the safe side. A whole one is exact."""
+        """The answer to this many digits, rounded to the safe side. A whole one is exact.
+
+        Args:
+            count: From 1 to 2,000.
+
+        Returns:
+            An mpmath number.
+
+        Raises:
+            BoundError: If the solution is no single number, or the digits take too long.
+        """
         value, answer = self._number(), self._answer
         if not isinstance(count, int | np.integer) or not 1 <= count <= _MOST_DIGITS:
             raise BoundError(f"Ask for a whole number of digits, from 1 to {_MOST_DIGITS}.")
@@ -147,7 +157,14 @@ class Solution:
 
     @time_limit()
     def simplify(self) -> "Solution":
-        """The same solution, with its closed form as a theorist would write it."""
+        """The same solution, with its closed form as a theorist would write it.
+
+        Returns:
+            A solution with the same value.
+
+        Raises:
+            BoundError: If there is no closed form.
+        """
         form = self._closed_form("simplify")
         facts = forms.facts_at(self._plan, self._scalars).plus(*form.provided)
         simpler = Solution(self._frame, self._given, self._answer)
@@ -156,7 +173,14 @@ class Solution:
 
     @time_limit()
     def relax(self) -> "Solution":
-        """A solution without Lambert W or kl_inverse: a little looser, and still sufficient."""
+        """A solution without Lambert W or kl_inverse: a little looser, and still sufficient.
+
+        Returns:
+            A solution in elementary functions.
+
+        Raises:
+            BoundError: If there is no closed form, or no looser one is shown to be safe.
+        """
         plan, special = self._plan, self._closed_form("relax")
         form = plan.closed_form if forms.general_form(plan, self._scalars) else special
         assert form is not None
@@ -173,7 +197,14 @@ class Solution:
 
     @time_limit()
     def big_o(self) -> Rate:
-        """The rate as N and the capacity grow, and epsilon and delta shrink."""
+        """The rate as the size and the capacity grow, and the accuracy and the chance shrink.
+
+        Returns:
+            A rate, whose ``expr`` is the expression inside the O.
+
+        Raises:
+            BoundError: If there is no closed form, or its rate cannot be shown.
+        """
         form, facts = self._closed_form("take the rate of"), self._plan.facts
         if form.threshold.is_number and self._plan.closed_form:
             form = self._plan.closed_form  # A number has no rate, so the bound's own is meant.
@@ -190,7 +221,17 @@ class Solution:
         )
 
     def latex(self, notation: Notation = "default") -> str:
-        """The number if there is one, or else the closed form. It has no dollar signs."""
+        """The number if there is one, or else the closed form. It has no dollar signs.
+
+        Args:
+            notation: A book's name, or a mapping from names to LaTeX.
+
+        Returns:
+            One inequality.
+
+        Raises:
+            BoundError: If there is neither, or the notation does not fit.
+        """
         name, setting = self._plan.unknown, self._frame.statement.scope
         if self._is_scalar:
             return solved_latex(name, self._sign, self._digits(True), notation, setting=setting)
@@ -203,7 +244,17 @@ class Solution:
         )
 
     def worked(self, notation: Notation = "default") -> str:
-        """An ``align*`` of the formula, the values put in, and the result."""
+        """An ``align*`` of the formula, the values put in, and the result.
+
+        Args:
+            notation: A book's name, or a mapping from names to LaTeX.
+
+        Returns:
+            The environment, which needs amsmath.
+
+        Raises:
+            BoundError: If the notation does not fit.
+        """
         general = forms.general_form(self._plan, self._scalars) if self._form else None
         return worked(
             self._plan.unknown,

@@ -204,3 +204,30 @@ def test_the_neutral_names_give_the_formulas_value(in_neutral_names):
 @given(st.permutations(NAMES))
 def test_renaming_the_parameters_changes_no_answer(in_neutral_names, names):
     assert answers(*names[:5]) == in_neutral_names
+
+
+@pytest.mark.parametrize(
+    "text", ["sqrt(T) >= regret", "regret - sqrt(T) <= 0", "regret/T <= 1/sqrt(T)"]
+)
+def test_a_guarantee_need_not_have_the_quantity_alone_on_the_left(text):
+    assert repr(P(text, like=EXPERTS).solve("regret", T=100)) == "regret <= 10"
+
+
+@pytest.mark.parametrize(
+    "text", ["abs(regret) <= sqrt(T)", "regret^2 <= T", r"\sqrt T \le \mathrm{Reg}"]
+)
+def test_a_statement_on_the_true_quantity_is_not_taken_for_a_condition(text):
+    with pytest.raises(sb.BoundError, match=r"regret <= \.\.\.|a lower bound"):
+        P(text, like=EXPERTS)
+
+
+def test_a_tail_is_a_condition():
+    tail = P("exp(-m*error^2/2) <= delta", like=TAIL)
+    assert repr(tail.solve("error", m=100, delta=0.05)) == "error <= 0.244775"
+
+
+def test_a_whole_quantity_is_held_to_the_formula():
+    counted = sb.Setting.declare(Parameter("mistakes", whole=True), sense="always")
+    halving = P("log2(H)", like=counted)
+    verdicts = [sb.check(halving, runner=lambda rng, m=m: m, H=9, seed=0).status for m in (3, 4)]
+    assert verdicts == ["consistent", "refuted"]

@@ -44,7 +44,8 @@ class Shattering:
     def __repr__(self) -> str:
         if self.labelling is None:
             return "shattered: the class gives every labelling"
-        shown = ", ".join(map(str, self.labelling[:40])) + ", ..." * (len(self.labelling) > 40)
+        shown = ", ".join(map(str, self.labelling[:40]))
+        shown += ", ..." if len(self.labelling) > 40 else ""
         return f"not shattered: no hypothesis gives the labels ({shown})"
 
 
@@ -74,7 +75,17 @@ class HypothesisClass(ABC):
     """A set of classifiers with labels 0 and 1. Every answer is exact."""
 
     def shatters(self, points: ArrayLike) -> Shattering:
-        """Whether the class labels the points in every way and, if not, a way that defeats it."""
+        """Whether the class labels the points in every way and, if not, a way that defeats it.
+
+        Args:
+            points: One row a point.
+
+        Returns:
+            A verdict, with the labelling that defeats the class if there is one.
+
+        Raises:
+            BoundError: If the points do not fit the class, or are too many.
+        """
         encoded = self._encode(self._rows(points))
         defeat = self._defeat(encoded) if len(encoded) else None
         if defeat is None:
@@ -82,12 +93,32 @@ class HypothesisClass(ABC):
         return Shattering(tuple(labels_of([defeat], len(encoded))[0].tolist()))
 
     def growth(self, points: ArrayLike) -> int:
-        """The number of ways in which the class labels these points."""
+        """The number of ways in which the class labels these points.
+
+        Args:
+            points: One row a point.
+
+        Returns:
+            The exact count.
+
+        Raises:
+            BoundError: If the points do not fit the class, or are too many to count on.
+        """
         encoded = self._encode(self._rows(points))
         return self._count(encoded) if len(encoded) else 1
 
     def labellings(self, points: ArrayLike) -> Array:
-        """Those ways, one a row."""
+        """Those ways, one a row.
+
+        Args:
+            points: One row a point.
+
+        Returns:
+            An array of 0 and 1.
+
+        Raises:
+            BoundError: If the points do not fit the class, or are too many to list.
+        """
         encoded = self._encode(self._rows(points))
         masks = self._masks(encoded) if len(encoded) else [0]
         return labels_of(sorted(masks), len(encoded))
@@ -97,8 +128,17 @@ class HypothesisClass(ABC):
     ) -> Dimension:
         """Search for a largest shattered set, of at most ``limit`` points.
 
-        With ``points``, it is the dimension of the class restricted to them. The result is exact
-        when the search is exhaustive or meets a proved ceiling, and says so.
+        The result is exact when the search is exhaustive or meets a proved ceiling, and says so.
+
+        Args:
+            points: If given, the class is restricted to them.
+            limit: The largest size to try.
+
+        Returns:
+            The dimension, with a shattered set as its witness.
+
+        Raises:
+            BoundError: If the points do not fit the class.
         """
         most = MAX_WITNESS if limit is None else whole("limit", limit, most=MAX_WITNESS)
         ceiling, why = self._ceiling()

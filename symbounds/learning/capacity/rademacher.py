@@ -61,6 +61,19 @@ def rademacher_complexity(
 
     >>> rademacher_complexity([[1, 1], [1, -1]])
     rad = 0.5, over all 4 vectors of signs
+
+    Args:
+        losses: The table.
+        absolute: Whether the absolute value stands inside the supremum.
+        draws: The vectors of signs to try. If that covers them all, the value is exact.
+        delta: The chance that the interval misses.
+        seed: For the signs.
+
+    Returns:
+        An estimate with ``value``, ``interval`` and ``upper``.
+
+    Raises:
+        BoundError: If the table is not finite, or the draws are too much work.
     """
     table, scale = _normalised(losses, "losses")
     if absolute:
@@ -87,6 +100,20 @@ def linear_rademacher(
 
     >>> linear_rademacher(np.eye(4), B=3)
     rad = 1.5, over all 16 vectors of signs
+
+    Args:
+        X: One row an example.
+        B: The limit on the weights.
+        norm: Their norm.
+        draws: The vectors of signs to try. If that covers them all, the value is exact.
+        delta: The chance that the interval misses.
+        seed: For the signs.
+
+    Returns:
+        An estimate with ``value``, ``interval`` and ``upper``.
+
+    Raises:
+        BoundError: If X is not finite, or the draws are too much work.
     """
     table, scale = _normalised(X, "X")
     scale *= as_positive("B", B)
@@ -142,7 +169,7 @@ def _estimate(
         raise BoundError(f"{draws} draws on this table are too much work; give draws <= {most}.")
     # McDiarmid's inequality, on all the signs of all the draws.
     spread = math.sqrt(2 * float(sizes @ sizes) * (math.log(2) - math.log(delta)) / draws) / N
-    spread *= not exact
+    spread = 0.0 if exact else spread
     # The worst that rounding does, in units of the last place. Short floats are twice as fast.
     places = (N + rows + 64) * float(sizes.mean())
     short = places * 2.0**-24 < spread / 10 and sizes.max() > 2.0**-20

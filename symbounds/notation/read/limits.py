@@ -32,7 +32,7 @@ class Unreadable(Exception):
         shown = "".join(
             char if char.isprintable() else " " if char.isspace() else "?" for char in excerpt
         )
-        place = "…" * (start > 0) + shown + "…" * (end < len(text))
+        place = ("…" if start > 0 else "") + shown + ("…" if end < len(text) else "")
         return BoundError(f"{self.reason}. At character {self.at + 1}: {place}")
 
 

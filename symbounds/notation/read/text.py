@@ -148,7 +148,7 @@ class _Builder(Arithmetic):
         usage = "x" if index else _usage(name)
         least, most = usage.partition("[")[0].count(",") + 1, usage.count(",") + 1
         if len(arguments) < least or (len(arguments) > most and "..." not in usage):
-            hint = ", and numbers without a comma" * (len(arguments) > most)
+            hint = ", and numbers without a comma" if len(arguments) > most else ""
             raise BoundError(
                 f"{name} has the wrong number of arguments; write {name}({usage}){hint}"
             )

@@ -195,7 +195,8 @@ class Tokenizer:
         percent = re.fullmatch(r"%(?![\w(]).?", following) is not None
         if percent and self.latex and self.text[self.glyphs[place + 1].at] != "\\":
             raise Unreadable(r"% starts a comment in LaTeX; take it out, or write \%", at)
-        self._emit("NUMBER", re.sub(r"\\,|[\s_]", "", text).replace("−", "-") + "%" * percent, at)
+        digits = re.sub(r"\\,|[\s_]", "", text).replace("−", "-")
+        self._emit("NUMBER", f"{digits}%" if percent else digits, at)
         return place + 1 + percent
 
     def _is_in_number(self, comma: int) -> bool:

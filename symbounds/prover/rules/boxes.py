@@ -52,7 +52,7 @@ def _cover(scope: Scope, sign: Sign, most: int, cost: int) -> Iterator[Move]:
     if covered and start not in pieces and len(pieces) <= 8:
         reason = f"by interval arithmetic on {covered} piece{'s' * (covered > 1)}"
         goals = [scope.case(sign, *box_facts(piece)) for piece in pieces]
-        yield Move(reason + ", and on the rest" * bool(pieces), (), goals, cost)
+        yield Move(f"{reason}, and on the rest" if pieces else reason, (), goals, cost)
 
 
 def _slopes(scope: Scope, form: Form, box: Box) -> dict[str, Form]:
