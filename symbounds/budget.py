@@ -4,26 +4,23 @@ A unit is about ten microseconds. The clock decides nothing. It only ends a whol
 cost far more than it was counted as, and since it raises, nothing that it cut short is cached.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from ctypes import c_ulong, py_object, pythonapi
 from dataclasses import dataclass
 from math import inf
-from time import thread_time
+from threading import Event, Lock, Thread, get_ident
+from time import process_time
+from typing import ClassVar
 
 from symbounds.errors import BoundError
 
-MOST_SECONDS = 30
-#: The work between two looks at the clock.
-_STRIDE = 200
+MOST_SECONDS = 10
 
 
 class Exhausted(Exception):
     """An allowance is spent."""
-
-
-class _TimedOut(Exception):
-    """No BoundError, so that no engine takes it for a refusal and carries on."""
 
 
 @dataclass
@@ -32,11 +29,9 @@ class Account:
     #: Passing the limit raises. Otherwise the caller asks ``has_work``.
     raises: bool
     spent: int = 0
-    next_look: int = _STRIDE
 
 
 _ACCOUNT: ContextVar[Account | None] = ContextVar("account", default=None)
-_DEADLINE = ContextVar("deadline", default=inf)
 
 
 @contextmanager
@@ -62,10 +57,6 @@ def spend(work: int) -> None:
     account.spent += work
     if account.spent > account.limit and account.raises:
         raise Exhausted
-    if account.spent > account.next_look:
-        account.next_look = account.spent + _STRIDE
-        if thread_time() > _DEADLINE.get():
-            raise _TimedOut
 
 
 def has_work() -> bool:
@@ -73,26 +64,69 @@ def has_work() -> bool:
     return account is None or account.spent <= account.limit
 
 
+class _TimedOut(BaseException):
+    """No Exception, so that no engine or library takes it for a refusal and carries on."""
+
+
+class _Watch(Thread):
+    """Interrupts the calling thread, as Ctrl-C would. SymPy's own work cannot be counted."""
+
+    #: Calls in several threads share the processor, and so its time.
+    running: ClassVar[set["_Watch"]] = set()
+
+    def __init__(self) -> None:
+        super().__init__(name="symbounds time limit", daemon=True)
+        self.caller, self.seconds = c_ulong(get_ident()), 0.0
+        self._is_over, self._lock = Event(), Lock()
+
+    def run(self) -> None:
+        before = process_time()
+        while not self._is_over.wait(0.25):
+            now = process_time()
+            self.seconds += (now - before) / max(len(self.running), 1)
+            before = now
+            with self._lock:
+                if self.seconds > MOST_SECONDS and not self._is_over.is_set():
+                    pythonapi.PyThreadState_SetAsyncExc(self.caller, py_object(_TimedOut))
+
+    def __enter__(self) -> None:
+        self.running.add(self)
+        self.start()
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._is_over.set()
+        self.running.discard(self)
+        self.join()
+
+
+#: What to put right after an interrupt, which may come in the middle of an ``__exit__``.
+CLEAN_UPS: list[Callable[[], None]] = []
+_WATCH: ContextVar[_Watch | None] = ContextVar("watch", default=None)
+
+
 @contextmanager
 def time_limit() -> Iterator[None]:
     """Wrap a public call. One inside another shares its clock."""
-    if _DEADLINE.get() < inf:
+    if _WATCH.get() is not None:
         yield
         return
-    token = _DEADLINE.set(thread_time() + MOST_SECONDS)
+    token = _WATCH.set(watch := _Watch())
     try:
-        with allowance(inf):
+        with watch, allowance(inf):
             yield
     except _TimedOut:
+        for clean_up in (watch.__exit__, *CLEAN_UPS):
+            clean_up()
         raise BoundError(
             f"The call passed its limit of {MOST_SECONDS} seconds; try values of a less extreme "
             "size, or a simpler formula."
         ) from None
     finally:
-        _DEADLINE.reset(token)
+        _WATCH.reset(token)
 
 
 def restart_clock() -> None:
     """Give the whole time again to the next of many items that the user asked for."""
-    if _DEADLINE.get() < inf:
-        _DEADLINE.set(thread_time() + MOST_SECONDS)
+    if watch := _WATCH.get():
+        watch.seconds = 0.0

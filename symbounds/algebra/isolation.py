@@ -21,6 +21,8 @@ from symbounds.prover.facts import Facts
 
 #: Squaring and clearing denominators could otherwise go round for ever.
 _MOST_COLLECTIONS = 12
+#: The time that SymPy takes to raise a power doubles with each power inside it.
+_MOST_NESTED_POWERS = 6
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,10 @@ def _require_definedness(goal: Goal, condition: Inequality) -> None:
     goal.assumed, goal.sufficient = provisos, provisos == goal.assumed
 
 
+def _nested_powers(expr: Expr) -> int:
+    return int(expr.is_Pow) + max(map(_nested_powers, expr.args), default=0)
+
+
 @dataclass
 class _Isolator:
     large: bool
@@ -93,7 +99,7 @@ class _Isolator:
         if expr == goal.unknown:
             return _checked(goal)
         occurrences = sum(argument.has(goal.unknown) for argument in expr.args)
-        if not occurrences:
+        if not occurrences or _nested_powers(goal.bound) > _MOST_NESTED_POWERS:
             raise NoClosedForm
         if occurrences == 1 or ((expr.is_Add or expr.is_Mul) and occurrences < len(expr.args)):
             return self.chosen_edge(invert(goal))

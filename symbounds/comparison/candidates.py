@@ -56,7 +56,21 @@ def labelled(items: Iterable[Any]) -> dict[str, Bound]:
     for label, bound in pairs:
         label = label or (bound.name if names[bound.name] == 1 else _distinguished(bound))
         result[f"{label} ({len(result) + 1})" if label in result else label] = bound
+    _refuse_two_meanings(result)
     return result
+
+
+def _refuse_two_meanings(bounds: Mapping[str, Bound]) -> None:
+    """One formula may read n as N, and another keep it apart from m."""
+    meanings: dict[str, tuple[str, str]] = {}
+    for label, bound in bounds.items():
+        for letter, name in bound._statement.letters:
+            other, where = meanings.setdefault(letter, (name, label))
+            if other != name and letter in (name, other):
+                raise BoundError(
+                    f"{letter} is {name} in {label}, but {other} in {where}; write "
+                    f"{other if name == letter else name} for it in both, or another letter."
+                )
 
 
 def _bound(item: Any) -> Bound:

@@ -10,6 +10,8 @@ from symbounds.errors import BoundError
 from symbounds.model.parameter import Parameter
 from symbounds.model.setting import FAILURE_CHANCE, Sense
 from symbounds.model.statement import Statement
+from symbounds.prover.facts import Facts
+from symbounds.prover.monotone import direction
 from symbounds.solving.domains import check_domain, widened
 from symbounds.solving.names import names_of
 from symbounds.solving.values import as_sympy, is_formula, read_value, shown
@@ -30,6 +32,11 @@ def union(statement: Statement, k: object, wider: tuple[Parameter, ...] = ()) ->
     if statement.scope.chance not in statement.names or (statement.failure / symbol).has(symbol):
         raise BoundError(
             f"{statement.name} has no free {chance}; take the union before you fix it."
+        )
+    if direction(statement.condition.margin, chance, Facts.of(statement)) == -1:
+        raise BoundError(
+            f"{statement.name} claims more as {chance} falls, so {chance} is not its chance of "
+            "failing; a union needs a bound that holds with high probability."
         )
     value = read_value(_COUNT.name, k, names_of(statement))
     if isinstance(value, np.ndarray):

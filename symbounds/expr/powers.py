@@ -68,7 +68,7 @@ def power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
     numbers = [factor.as_base_exp()[0] for factor in sympy.Mul.make_args(base)]
     bits = sum(bit_size(number) for number in numbers if number.is_Rational and abs(number) != 1)
     # A symbol's power is held too: to find a sign, SymPy may build a polynomial of that degree.
-    bits = bits or int(bool(base.is_positive and abs(exponent) > SHORT_BITS))
+    bits = bits or int(bool(abs(exponent) > SHORT_BITS and base.is_positive))
     if bits * max(abs(exponent.p), exponent.q - 1) <= SHORT_BITS:
         return base**exponent
     if base.is_positive:

@@ -1,11 +1,23 @@
 """Arb's working precision, which is one setting for the whole process."""
 
 import threading
+from contextlib import suppress
 
 import mpmath
 from flint import arb, ctx
 
+from symbounds.budget import CLEAN_UPS
+
 _LOCK = threading.RLock()
+
+
+def _release() -> None:
+    with suppress(RuntimeError):  # This thread holds it no longer.
+        while True:
+            _LOCK.release()
+
+
+CLEAN_UPS.append(_release)
 
 
 class Precision:

@@ -14,6 +14,7 @@ from symbounds.model.quantity import Quantity, Wording
 from symbounds.model.reading import Reading, Typed
 from symbounds.model.setting import Sense, Side
 from symbounds.model.statement import Statement, bounding
+from symbounds.notation.read.vocabulary import GREEK
 from symbounds.notation.write.text import text
 from symbounds.prover.facts import Facts
 from symbounds.prover.monotone import direction
@@ -50,11 +51,15 @@ def on_name(typed: Typed, wording: Wording, is_mean: bool = False) -> Reading:
 
 
 def _is_plainly_quantity(name: str, typed: Typed) -> bool:
-    """A word such as regret, or a name such as R_T whose index stands on the right."""
-    stem, *indices = name.split("_")
+    """A word such as regret, or a name such as R_T whose index stands on the right.
+
+    A step eta_t or a size n_k is more often something to choose.
+    """
+    (stem, *indices), scope = name.split("_"), typed.scope
     on_the_right = {*typed.written, *names_in(typed.right)} - names_in(typed.left)
-    is_indexed = not on_the_right.isdisjoint(indices) and name not in typed.scope.conventions.words
-    return is_indexed or stem.lower() in typed.scope.conventions.quantity_words
+    is_indexed = not on_the_right.isdisjoint(indices) and name not in scope.conventions.words
+    is_chosen = scope.spelled(stem) == scope.size or (stem.islower() and stem in GREEK)
+    return (is_indexed and not is_chosen) or stem.lower() in scope.conventions.quantity_words
 
 
 def _like(typed: Typed, like: Statement) -> Reading:
@@ -123,6 +128,10 @@ def notes_on(typed: Typed) -> tuple[str, str]:
         is_mirrored = typed.like.setting.quantity.is_named and typed.right == typed.like.claim
         side = _article(typed.like.setting.side)
         return "", f"Read as {side} bound, as its setting says." if is_mirrored else ""
+    mirrored = typed._replace(inequality=replace(link, flipped=not link.flipped))
+    if typed.right.is_Symbol and _is_plainly_quantity(typed.right.name, mirrored):
+        remedy = f"put it on the left; to keep this reading, parse it with {_AS_CONDITION}"
+        return f"Read as a condition to meet. For a bound on {typed.right.name}, {remedy}.", ""
     for name in scope.ordered(names_in(left)):
         if _is_plainly_quantity(name, typed._replace(inequality=_alone(name, typed))):
             remedy = f"parse it with {_AS_GUARANTEE}"

@@ -230,6 +230,11 @@ class _Reader:
                 "as in sqrt(log(1/delta)/(2*N)) <= epsilon."
             )
         letters = tuple(self.names.letters.items())
+        claim = (reading.quantity or self.names.scope.quantity).parameter
+        left = parsed.sides[0]
+        if left.is_Symbol and left.name.isidentifier() and left.name not in condition.names:
+            # A word for the quantity, such as gap, stays a name for it.
+            letters += () if left.name in self.names.scope.known else ((left.name, claim),)
         if like is None:
             setting = _own_setting(self.names.scope, reading, formula.written)
             return Statement("", "", setting, condition, requires, letters=letters)
@@ -255,6 +260,9 @@ def _own_setting(scope: Setting, reading: Reading, written: Mapping[str, str]) -
         is_whole = own.whole and (own.custom.is_stated or not own.is_default)
         domain = replace(own.domain, whole=is_whole)
         scope = scope.having([replace(own, domain=domain, role=None)])
+    if reading.side is Side.LOWER and quantity.is_two_sided:
+        # A large absolute gap does not say on which side the total lies.
+        quantity = replace(quantity, total=None)
     claims = {quantity.parameter, quantity.total.name if quantity.total else None}
     if (
         reading.side is Side.LOWER

@@ -1,5 +1,6 @@
 """The names that people give values by."""
 
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
@@ -72,11 +73,13 @@ def canonical(statement: Statement, name: Name) -> str:
     typed = spelled(name)
     if typed in statement.names:
         return typed
-    if not typed.isidentifier():
+    plain = dict(statement.letters).get(typed) or statement.scope.spelled(typed)
+    may_be_symbol = not typed.isidentifier() or re.fullmatch(r"\w_\w", typed)
+    if may_be_symbol and plain not in statement.names:
         with suppress(BoundError):
             symbol = parse(typed, names_of(statement)).formula
             return str(symbol) if symbol is not None and symbol.is_Symbol else typed
-    return statement.scope.spelled(typed)
+    return plain
 
 
 def accepts(statement: Statement, name: Name) -> bool:

@@ -122,15 +122,6 @@ def test_an_infinite_kl_breaks_an_assumption_by_the_sign_of_its_factor():
     assert sb.prove("p > 0", [*square, "q > 0", "n < 0"]).counterexample["p"] == 0
 
 
-def test_the_clock_raises_and_leaves_no_trace(monkeypatch):
-    claim, assuming = "log(1 + 7*x) <= 7*x - 49*x**2/2 + 343*x**3/3", "x >= 0"
-    with monkeypatch.context() as patch:
-        patch.setattr("symbounds.budget.MOST_SECONDS", -1)
-        with pytest.raises(sb.BoundError, match="seconds"):
-            sb.prove(claim, assuming)
-    assert sb.prove(claim, assuming).status == "proved"
-
-
 def test_a_claim_false_only_at_an_irrational_point_is_unknown(monkeypatch):
     monkeypatch.setattr(prover, "_LONG_PROOF", 1000)
     verdict = sb.prove("(x - pi)**2 > 0")

@@ -158,3 +158,28 @@ def test_a_claim_keeps_its_side_through_a_substitution():
 def test_an_unknown_reading_is_refused():
     with pytest.raises(sb.BoundError, match='"guarantee" or "condition"'):
         P(MISTAKES, reading="upper")
+
+
+@pytest.mark.parametrize(
+    ("text", "unknown", "given", "answer"),
+    [
+        (r"\eta_t \le 1/(L\sqrt{t})", "L", {"t": 4, "eta_t": 0.1}, "L <= 5"),
+        ("n_k >= 4*k", "k", {"n_k": 100}, "k <= 25"),
+        (r"\sqrt T \ge R_T", "T", {"R_T": 10}, "T >= 100"),
+    ],
+)
+def test_what_may_be_a_choice_stays_a_condition_with_a_note(text, unknown, given, answer):
+    solution = P(text).solve(unknown, given)
+    assert head(solution) == answer and "reading=" in solution.notes[0]
+
+
+def test_a_large_absolute_gap_does_not_limit_the_risk():
+    bound = P(r"|R(h) - \hat R(h)| \ge \sqrt{d/N}")
+    assert repr(bound.solve("epsilon", N=100, d=4)) == "epsilon >= 0.2"
+    with pytest.raises(sb.BoundError, match="no parameter"):
+        bound.solve("risk", N=100, train_loss=0.3, d=4)
+
+
+def test_a_union_does_not_strengthen_a_claim():
+    with pytest.raises(sb.BoundError, match="claims more"):
+        P(r"R_T \ge \sqrt{T\log(1/\delta)}").union(3)

@@ -113,3 +113,20 @@ def test_a_meaning_is_printed_only_if_a_setting_gave_it():
     bound = P(r"C\beta\sqrt{H^3 S A T}")
     for shown in (bound.theorem(), repr(bound)):
         assert not any(word in shown for word in ("mathcal", "hypotheses", "smoothness", "|A|"))
+
+
+def test_a_name_that_the_reader_replaces_is_still_accepted():
+    assert P("gap <= sqrt(d/N)").solve("N", gap=0.1, d=10).value == 1000
+    assert P("N >= 2*N_0").solve("N", N_0=7).value == 14
+
+
+@pytest.mark.parametrize(
+    "text", [r"R_T \le \sqrt T, \quad T \in \mathbb N", "R_T <= sqrt(T) if T in [0, 99], T whole"]
+)
+def test_a_domain_as_people_type_it(text):
+    assert P(text).solve("T", R_T=2.5).value == 6
+
+
+def test_one_letter_means_one_thing_in_a_comparison():
+    with pytest.raises(sb.BoundError, match="n is N in"):
+        sb.dominates("sqrt(1/(n + m))", "sqrt(1/n)")

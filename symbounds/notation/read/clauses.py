@@ -57,6 +57,11 @@ class Parter:
             clause = glyphs[start:place]
             # A comma after a bare name lists names, as in "a, b real".
             is_comma = word == "," and is_proviso and _says_something(clause)
+            if word == "," and not is_proviso and not self._tokenizer.is_skipped(glyphs[place:]):
+                rest = glyphs[place + 1 :]
+                is_comma = bool(_domain_words(rest)) or "∈" in flat(rest[1:3])
+            if word == "in" and is_proviso and flat(glyphs[place + 1 : place + 2]) in ("[", "("):
+                glyphs[place] = Glyph(Kind.SIGN, "∈", at)
             if is_comma and re.match(r"[0-9],[0-9]", self._tokenizer.text[max(at - 1, 0) :]):
                 is_comma = False
             if is_word and is_proviso and clause and not _says_something(clause) and word == "and":
@@ -79,8 +84,11 @@ class Parter:
             self._found.formulas.append((self._tokens(glyphs), end))
         elif words := _domain_words(glyphs):
             self._in_words(self._names(glyphs[: -len(words)], end), words, end)
-        elif member is None or not self._membership(glyphs, member, end):
+        elif member is None:
             self._found.formulas.append((self._tokens(glyphs), end))
+        elif not self._membership(glyphs, member, end):
+            reason = "Only an interval, ℕ, ℤ or ℝ is read as a set; write limits such as a <= 4"
+            raise Unreadable(reason, glyphs[member].at)
 
     def _names(self, glyphs: list[Glyph], end: int) -> list[Token]:
         tokens = self._tokens(glyphs)
