@@ -3,6 +3,7 @@
 A guarantee says that a quantity is at most f. So it is within epsilon wherever ``f <= epsilon``.
 """
 
+import re
 from dataclasses import replace
 
 import sympy
@@ -18,7 +19,7 @@ from symbounds.expr.trees import names_in, substitute
 from symbounds.model.quantity import Quantity
 from symbounds.model.reading import Reading, Typed
 from symbounds.model.setting import Side
-from symbounds.model.statement import Statement
+from symbounds.model.statement import Statement, bounding
 
 _LOSSES = frozenset({"train_loss", "errors"})
 
@@ -88,12 +89,36 @@ class _Idioms:
         if like and like.setting.side is Side.LOWER and not self._is_symbol(small):
             return None
         if small.is_Symbol and small.name == phrases.TAIL:
-            return Reading(Inequality(large, typed.scope.symbol("delta")))
+            return self._tail(large)
         if small.is_Symbol and small.name == phrases.SAMPLE_COMPLEXITY:
             return Reading(at_least(typed.scope.symbol("N"), large))
         if inverted := self._inverted(small, large):
             return Reading(inverted)
         return self._bounding(*self._with_risk_alone(typed.inequality.small, large), Side.UPPER)
+
+    def _tail(self, chance: Expr) -> Reading:
+        """``Pr[event] <= chance``. Under a setting, the event must be about its quantity."""
+        typed, like, event = self.typed, self.like, self.typed.event
+        delta, level = typed.scope.symbol("delta"), sympy.Symbol("level", positive=True)
+        is_opaque = event is None or event.names & typed.scope.known.keys() == {"epsilon"}
+        has_factor = re.search(r"(?<![_^{\w])[02-9]|\d[\d.]", typed.probability)
+        if like is None or (is_opaque and not has_factor):
+            return Reading(Inequality(chance, delta))
+        found = None
+        if event and not is_opaque:
+            # Outside the event, the guarantee holds.
+            outside = Inequality(event.large, event.small).substitute({"epsilon": level})
+            found = _Idioms(typed._replace(inequality=outside, is_guarantee=False)).reading()
+        rest = found.condition.small - level if found else level
+        if found is None or found.side is not like.setting.side or rest.has(level):
+            raise BoundError(
+                f"The event of {typed.probability[:80]} may not be that {like.name} fails; write "
+                "the guarantee, as in risk <= train_loss + ..., or leave out like=."
+            )
+        excess = found.condition.large - rest
+        requires = () if rest == 0 else (at_least(excess, 0, strict=True),)
+        condition = Inequality(substitute(chance, {"epsilon": excess}), delta)
+        return Reading(condition, requires=requires)
 
     def _with_rad(self, side: Expr) -> Expr:
         """The complexity of a loss class is what rad means in a bound on the risk."""
@@ -167,7 +192,7 @@ class _Idioms:
     def _bounding(self, subject: Expr, formula: Expr, side: Side) -> Reading | None:
         like, risk = self.like, self.risk
         if like and subject == like.current(like.setting.quantity.parameter):
-            return _reading(formula, subject, None, side)
+            return Reading(bounding(like.setting, formula, subject, side is Side.UPPER), None, side)
         is_mean, bare = subject.has(EXPECTED), _unwrapped(subject)
         if bare == risk and not formula.has(self.epsilon):
             bare, formula = self._with_reference(formula)

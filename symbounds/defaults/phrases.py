@@ -17,6 +17,8 @@ TAIL = "chance of passing epsilon"
 SAMPLE_COMPLEXITY = "sample complexity"
 
 _SUB = r"(?:_\{[^{}]*\})"
+#: An index with no arithmetic in it: at 2N or N/2, a symbol is another quantity.
+_INDEX = r"(?:_\{(?![^{}]*(?:[0-9][A-Za-z]|[/+]))[^{}]*\})"
 _ACCENT = "(?:hat:|bar:|tilde:)"
 _SIZE = "[Nmn]"
 _CLASS = rf"(?:(?:cal:)?[HFGC]{_SUB}?)"
@@ -33,10 +35,10 @@ _TRUE_LOSS = (
 )
 _MARGIN = r"(?:\^\{(?:gamma|rho|0-1)\})"
 _SAMPLE_LOSS = (
-    rf"(?:hat:{_LOSS}{_SUB}?|{_LOSS}_\{{(?:[SNmn]|emp|train|in)(?:,gamma|,rho)?\}}|E_\{{in\}}"
+    rf"(?:hat:{_LOSS}{_INDEX}?|{_LOSS}_\{{(?:[SNmn]|emp|train|in)(?:,gamma|,rho)?\}}|E_\{{in\}}"
     rf"|TrainLoss{_SUB}?)"
 )
-_RAD = rf"(?:hat:)?(?:frak:R|cal:R|Rad|R){_SUB}?"
+_RAD = rf"(?:hat:)?(?:frak:R|cal:R|Rad|R){_INDEX}?"
 _GROWTH = r"(?:(?:Pi|tau|m|(?:cal:)?S)_\{(?:cal:)?[HFGC]\}|Pi|growth)"
 _BELIEF = rf"{_ACCENT}?(?:(?:cal:)?[QP]|[qp]|rho|pi|mu|nu){_SUB}?"
 _BARS = r"(?:‖|\|\|)"
@@ -48,7 +50,7 @@ _PATTERNS = {
     "N0": r"N_\{0\}",
     "risk": rf"{_TRUE_LOSS}(?:\^\{{0-1\}})?{_AT}|E_\{{out\}}|R_\{{true\}}|ExpectedLoss",
     "train_loss": rf"{_SAMPLE_LOSS}{_MARGIN}?{_AT}|E_\{{in\}}|R_\{{emp\}}|TrainLoss",
-    "rad": rf"{_RAD}\({_CLASS}(?:∘S)?\)|(?:hat:)?frak:R{_SUB}?(?!\()",
+    "rad": rf"{_RAD}\({_CLASS}(?:∘S)?\)|(?:hat:)?frak:R{_INDEX}?(?![(_])",
     "growth": rf"{_GROWTH}\({_SIZE}\)",
     "growth_2N": rf"{_GROWTH}\(2{_SIZE}\)",
     "KL": (

@@ -25,6 +25,9 @@ class Typed(NamedTuple):
     is_guarantee: bool
     #: The names' domains, and the formula's requirements.
     facts: Knowledge
+    #: Where the left side is a probability: its text, and its event if that can be read.
+    probability: str = ""
+    event: Inequality | None = None
 
     @property
     def left(self) -> sympy.Expr:
@@ -47,3 +50,4 @@ class Reading(NamedTuple):
     side: Side = Side.UPPER
     #: It was typed as a guarantee, and not as the condition.
     is_guarantee: bool = True
+    requires: tuple[Inequality, ...] = ()

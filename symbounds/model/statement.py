@@ -43,6 +43,8 @@ class Statement:
     #: Where a formula had two readings: a note for every answer, and one for the claim alone.
     reading_note: str = ""
     claim_note: str = ""
+    #: The probability, as it was typed, that the condition keeps within the failure chance.
+    probability: str = ""
     #: SymPy simplifies by the signs of symbols, so a wider domain needs the formula read again.
     remake: Remake | None = field(default=None, compare=False)
 

@@ -85,7 +85,8 @@ def _about_named(typed: Typed, like: Statement, name: str) -> Reading:
     """
     link, is_upper = typed.inequality, like.setting.side is Side.UPPER
     facts = cast(Facts, typed.facts)
-    is_symbol = typed.right == like.claim and typed.written.get(name, name) != name
+    is_dressed = like.parameter(name).latex and typed.written.get(name, name) != name
+    is_symbol = typed.right == like.claim and is_dressed
     is_tail = link.large.is_Symbol and link.large.name == typed.scope.chance
     is_limit = is_tail or direction(link.margin, name, facts) == (1 if is_upper else -1)
     if name not in link.names or (is_limit and not is_symbol):

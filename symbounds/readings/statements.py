@@ -1,6 +1,7 @@
 """How a formula becomes a bound: as a bare expression, a condition or a guarantee."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -107,7 +108,10 @@ class _Reader:
         formula = take_apart(self.source, names, left=left)
         settle_names(names, [formula], [])
         names.scope = names.scope.having(self.widened)
-        return formula, put_together(formula, names)
+        parsed = put_together(formula, names)
+        if names.take_as_euler(formula.source, formula.written, parsed.sides):
+            parsed = put_together(formula, names)
+        return formula, parsed
 
     def statement(self) -> Statement:
         try:
@@ -117,11 +121,12 @@ class _Reader:
                 raise
             return own
         with limited_work():
-            typed = self._typed(formula, parsed) if parsed.relations else None
+            typed = self._with_event(self._typed(formula, parsed)) if parsed.relations else None
             reading = self._bare(parsed.sides[0]) if typed is None else self._pointed(typed)
         if typed and self._needs_own_left(typed, reading) and (own := self._with_own_left(None)):
             return own
         statement = self._stated(reading, formula, parsed)
+        statement = replace(statement, probability=typed.probability if typed else "")
         if typed is None or reading.is_guarantee or self.reading:
             return replace(statement, reading_note="", claim_note="")
         notes = notes_on(typed)
@@ -141,6 +146,19 @@ class _Reader:
         facts = Facts.about(map(scope.parameter, sorted(link.names))).plus(*known)
         is_guarantee = self.reading == "guarantee"
         return Typed(link, scope, formula.written, self.like, is_guarantee, facts)
+
+    def _with_event(self, typed: Typed) -> Typed:
+        """A phrase for a probability says nothing of its event, so that is read on its own."""
+        left = self._left_side() if typed.left.is_Symbol and is_quantity(typed.left) else None
+        if left is None or not left.is_probability:
+            return typed
+        names, event = self._fresh_names(), None
+        names.letters |= self.names.letters
+        with suppress(BoundError, Unreadable):
+            formula = take_apart(left.event, names)
+            settle_names(names, [formula], [])
+            event = put_together(formula, names).links[0]
+        return typed._replace(probability=left.typed, event=event)
 
     def _bare(self, formula: sympy.Expr) -> Reading:
         """What a bare expression bounds. One that ignores the offset cannot bound the total."""
@@ -221,7 +239,7 @@ class _Reader:
         with limited_work():
             stated = (link for proviso in parsed.provisos for link in proviso.links)
             lost = (guard for part in (parsed, *parsed.provisos) for guard in lost_guards(part))
-            requires = (*stated, *lost)
+            requires = (*stated, *lost, *reading.requires)
         for part in (condition, *requires):
             refuse_quantities(part.small, part.large)
         if not condition.names or condition.small == condition.large:
@@ -316,7 +334,8 @@ def _refuse_misfit(statement: Statement, like: Statement) -> None:
             "write it in, or leave out like=."
         )
     claim = statement.claim
-    if claim.is_Symbol and statement.explicit is None and len(names.intersection(carriers)) < 2:
+    is_implicit = statement.explicit is None and len(names.intersection(carriers)) < 2
+    if claim.is_Symbol and is_implicit and not quantity.is_vague:
         weaker = 1 if statement.is_upper_in(statement.bounded) else -1
         if direction(statement.condition.margin, claim.name, Facts.of(statement)) == -weaker:
             raise BoundError(

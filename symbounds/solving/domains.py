@@ -1,6 +1,6 @@
 """Hold values to their domains. A domain that is only a default gives way to them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
@@ -12,6 +12,7 @@ from symbounds.model.domain import Domain
 from symbounds.model.parameter import Parameter
 from symbounds.model.setting import Sense
 from symbounds.model.statement import Remake, Statement
+from symbounds.notation.read.naming import EULER
 from symbounds.numeric.exact import Exact, Undecided, Undefined
 from symbounds.solving.names import canonical
 from symbounds.solving.values import Scalar, Value, is_formula, read_value, shown
@@ -49,6 +50,12 @@ def check_value(statement: Statement, name: str, value: Scalar) -> None:
     typed = next((letter for letter, meant in statement.letters if meant == name), name)
     remedy = f' If yours is another kind of number, end the formula with "if {typed} real".'
     check_domain(own, value, remedy if is_default and name in statement.names else "")
+
+
+def with_named(statement: Statement, names: Collection[str]) -> Statement:
+    """An E that was read as Euler's number is a parameter after all, once it is named."""
+    is_named = EULER in names and EULER in dict(statement.letters)
+    return widened(statement, [statement.scope.parameter(EULER)] if is_named else [])
 
 
 def admitting(statement: Statement, values: Mapping[str, Value]) -> Statement:

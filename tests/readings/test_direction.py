@@ -183,3 +183,12 @@ def test_a_large_absolute_gap_does_not_limit_the_risk():
 def test_a_union_does_not_strengthen_a_claim():
     with pytest.raises(sb.BoundError, match="claims more"):
         P(r"R_T \ge \sqrt{T\log(1/\delta)}").union(3)
+
+
+@pytest.mark.parametrize(
+    "text", ["R_T <= sqrt(T)", "R_T >= a*sqrt(T)", "f(x) - f(y) >= 1/T", "N >= a*epsilon"]
+)
+def test_a_bound_reads_back_like_itself(text):
+    bound = P(text)
+    again = P(bound.latex(), like=bound)
+    assert P(str(again.condition), like=again).condition == again.condition == bound.condition

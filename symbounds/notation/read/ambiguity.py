@@ -144,6 +144,9 @@ class _Clarifier:
             raise Unreadable(
                 "This may be an index or a power; drop its brackets", start_of(exponent), True
             )
+        if self.latex and kind_of(base) == "NAME" and self._is_label(exponent):
+            reason = "This may be a label or a power; put a label in the subscript"
+            raise Unreadable(reason, start_of(exponent), True)
         if self.latex and kind_of(base) == "call" and _function(base) == "log":
             bracket, inside, *_ = parts_of(parts_of(base)[1])
             # SymPy prints the square of a log as \log{\left(N \right)}^{2}.
@@ -152,6 +155,15 @@ class _Clarifier:
                     r"The power may be inside or outside the log; write (\log x)^2 or \log(x^2)"
                 )
                 raise Unreadable(reason, start_of(operator))
+
+    def _is_label(self, exponent: Node) -> bool:
+        """A word in a text font, or in capitals, that stands nowhere else."""
+        if not _is_long_word(exponent) or exponent in self.words:
+            return False
+        word, is_text = first_token(exponent), self.text.startswith(r"\text", start_of(exponent))
+        return (is_text or word.isupper()) and self.text.count(word) == self.text.count(
+            f"{word}}}}}"
+        )
 
     def _product(self, factors: list[Node]) -> list[Node]:
         settled: list[Node] = []
@@ -234,10 +246,12 @@ class _Clarifier:
         return bool(by_custom) and name not in self.numbers
 
     def _is_set_off(self, factor: Node) -> bool:
-        """Whether it stands as an equation's number or a second formula would."""
+        """Whether it stands as an equation's number, a citation or a second formula would."""
         before = self.text[: start_of(factor)]
         space = before[len(before.rstrip()) :]
-        if space and _brackets(factor, "NUMBER"):
+        is_square = kind_of(factor) == "group" and first_token(factor) == "["
+        is_citation = is_square and all(isinstance(part, Token) for part in parts_of(factor))
+        if is_citation or (space and _brackets(factor, "NUMBER")):
             return True
         return before.rstrip().endswith("quad") if self.latex else "\n" in space
 

@@ -56,6 +56,15 @@ _STAR = re.compile(r"\s*(?:(?:\*|\\star|\\ast)|\{\s*(?:\*|\\star|\\ast)\s*\})")
 _PRIME = re.compile(r"\s*(?:\\prime|\{\s*\\prime\s*\})")
 # What Python makes of \frac, \beta, \right, \times and their like in a string that is not raw.
 _ESCAPED = re.compile(r"[\a\b\f\v]|\r(?=ight|ho|ceil|floor|vert)|\t(?=imes|ext|frac|au|heta|ilde)")
+# 5e-3 with a font, a brace or a space in it.
+_SPLIT_EXPONENT = re.compile(
+    r"""(?<=[0-9]) (?:
+        (?:\s|\\[,;!])* (?:\\[a-z]+\ ?\{ | \{(?:\\rm\ )?) [eE]
+            (?:[-+−]?[0-9]+\} | [-+−]\} | \}\{?[-+−]?\}?[0-9])
+        | [eE]\{[-+−] | \ [eE][-+−][0-9]
+    )""",
+    re.VERBOSE,
+)
 _OPERATORS = ("+", "-", "*", "/", "<=", "<", ">=", ">", "=")
 
 
@@ -73,6 +82,11 @@ def scan(text: str, lexicon: known.Lexicon) -> list[Glyph]:
         raise Unreadable(
             'Python took a backslash here for an escape; write LaTeX as a raw string, r"..."',
             escaped.start(),
+        )
+    if split := _SPLIT_EXPONENT.search(text):
+        raise Unreadable(
+            r"This e may mark a power of ten or be Euler's number; write \cdot 10^{...} or *e",
+            split.start(),
         )
     return _Scanner(text, lexicon).row()
 

@@ -1,12 +1,13 @@
 """A left side that is no arithmetic, such as f(x_T) - f(x^*): find it, and make its LaTeX."""
 
 import re
+from itertools import accumulate
 from typing import NamedTuple
 
 from symbounds.errors import BoundError
 from symbounds.escaping import GREEK, checked_symbol
 from symbounds.notation.read import vocabulary as known
-from symbounds.notation.read.glyphs import Kind, flat, is_latex, scan
+from symbounds.notation.read.glyphs import Glyph, Kind, flat, is_latex, scan
 from symbounds.notation.read.text import first_relation
 from symbounds.notation.write.glyphs import glyph
 
@@ -34,6 +35,9 @@ _TERM = re.compile(r"bb:E|^E\[|sum|‖|^\|\||\*(?:\)|$)|∇|⟨")
 _PROBABILITY = re.compile(r"(?:bb:P|Pr|Prob|P|cal:D)(?:[_^]\{[^{}]*\})*[(\[⦃]")
 
 
+_FOR_SOME = re.compile(r"^\s*(?:\\exists|∃)[^:,<>]*?(?::|,|\\colon)")
+
+
 class LeftSide(NamedTuple):
     typed: str
     #: The place of the relation in the text.
@@ -43,6 +47,8 @@ class LeftSide(NamedTuple):
     is_probability: bool
     #: The whole formula is LaTeX.
     in_latex: bool
+    #: What stands in the brackets of a probability.
+    event: str = ""
 
     @property
     def latex(self) -> str:
@@ -72,7 +78,19 @@ def left_side(text: str, lexicon: known.Lexicon) -> LeftSide | None:
     typed = " ".join(re.sub(f"^{_ROOM}|{_ROOM}$", "", _AROUND.sub(" ", text[:end])).split())
     commands = {each.text for each in left if each.kind is Kind.UNKNOWN}
     has_term = bool(_TERM.search(flat(left)) or commands & known.TERM_COMMANDS)
-    return LeftSide(typed, end, has_term, bool(_PROBABILITY.match(flat(left))), is_latex(text))
+    opening = _PROBABILITY.match(flat(left))
+    event = _event(text, left, opening.end()) if opening else ""
+    return LeftSide(typed, end, has_term, bool(opening), is_latex(text), event)
+
+
+def _event(text: str, left: list[Glyph], head: int) -> str:
+    """The text after the first so many characters of flat text, with no closing bracket."""
+    lengths = accumulate(len(each.text) for each in left)
+    bracket = next(each for each, length in zip(left, lengths, strict=True) if length >= head)
+    closing = next(each for each in reversed(left) if each.text)
+    inside = re.sub(r"^(?:\\[A-Za-z]+|\\?.)", "", text[bracket.at : closing.at])
+    inside = _FOR_SOME.sub("", inside)
+    return f"${inside}$" if is_latex(text) else inside
 
 
 def _from_text(typed: str) -> str:

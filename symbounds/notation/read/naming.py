@@ -1,5 +1,6 @@
 """What the names of one bound, derivation or call stand for. Each is resolved once."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -9,6 +10,7 @@ import sympy
 from sympy import Expr, S
 
 from symbounds.errors import BoundError
+from symbounds.expr.function import calls_in
 from symbounds.model.domain import POSITIVE, REAL, Domain
 from symbounds.model.parameter import Parameter, Role
 from symbounds.model.setting import Sense, Setting
@@ -16,6 +18,7 @@ from symbounds.notation.read.vocabulary import Lexicon
 
 #: What a clause can say of a name's domain, besides a limit.
 Trait = Literal["real", "whole", "natural", "no lower limit", "no upper limit"]
+EULER = "E"
 _CONSTANTS = {"e": S.Exp1, "pi": S.Pi}
 
 
@@ -85,6 +88,25 @@ class Names:
             if alias.name == name and alias.is_shorthand and name not in self.in_use:
                 return alias.formula
         return self.scope.symbol(name)
+
+    def take_as_euler(self, source: object, typed: Collection[str], sides: Iterable[Expr]) -> bool:
+        """SymPy prints Euler's number as E. Read it so in SymPy's style, as in log(E*N/d)."""
+        is_printed = isinstance(source, str) and not re.search(r"[\\${^]", source)
+        is_free = EULER not in (*self.scope.known, *self.in_use) and "e" not in typed
+        if not (is_printed and EULER in typed and is_free):
+            return False
+        sides, symbol = sympy.Tuple(*sides), self.scope.symbol(EULER)
+        calls = [
+            node for node in sympy.preorder_traversal(sides) if node.is_Function or node.is_Pow
+        ]
+        is_inner = any(
+            (call.is_Function or not call.exp.is_number) and call.args[0].has(symbol)
+            for call in calls
+        )
+        is_special = any(not record.is_elementary for _, record in calls_in(sides))
+        if is_inner or is_special or self.in_use:
+            self.letters[EULER] = "e"
+        return EULER in self.letters
 
     def state(self, name: str, trait: Trait) -> None:
         """What the user states outranks the setting."""

@@ -18,6 +18,8 @@ def describe(statement: Statement) -> str:
     links = [f"Here {quantity.risk}."] if quantity.total and not statement.is_on_total else []
     if quantity.wording.typed not in ("", quantity.parameter):
         links.append(f"Here {quantity.parameter} is {quantity.wording.typed}.")
+    if statement.probability and not statement.substitutions and statement.copies == 1:
+        links.append(f"Here {statement.scope.chance} limits {statement.probability}.")
     names = statement.names
     width = max(map(len, names), default=0)
     sections = {

@@ -68,7 +68,7 @@ def _size(
     if isinstance(value, int | Fraction):
         return abs(Fraction(value)), 0
     if isinstance(value, float) or not hasattr(value, "_mpf_"):
-        return abs(Fraction(str(value))), 0
+        return abs(Fraction(repr(float(value)))), 0
     mantissa, exponent = map(int, value._mpf_[1:3])
     shift = 0
     if abs(exponent) > _EXACT_EXPONENT:
