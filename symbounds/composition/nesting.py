@@ -1,6 +1,6 @@
 """A bound as the value of another's parameter."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import sympy
@@ -20,14 +20,30 @@ Inner = dict[str, Statement]
 
 
 def refuse_half_replaced(outer: Statement, values: Collection[str], inner: Inner) -> None:
-    """A value given beside a bound would not reach that bound's parameter of the same name."""
+    """A value given beside a bound reaches only those of its parameters that are untouched."""
     others = {*values, *changes_for(outer, values)}
     for bound in inner.values():
-        if shared := sorted(others & {*bound.names, *names_in(outer.copies)}):
+        touched = {*bound.names} - ({*outer.setting.known} - {*bound.replaced})
+        if shared := sorted(others & {*touched, *names_in(outer.copies)}):
             raise BoundError(
                 f"{shared[0]} would change in {outer.name} but not in {bound.name}; give it in a "
                 f"second call, or rename it first, as in {bound.name}.subs({shared[0]}=...)."
             )
+
+
+def taken_from_outer(
+    outer: Statement, place: str, inner: Statement, now: Mapping[str, sympy.Expr]
+) -> dict[str, sympy.Expr]:
+    """What the inner bound's untouched parameters are, given what the outer's have become.
+
+    So it makes no difference whether a parameter is replaced before the bound is put in, or after.
+    """
+    own = {place, inner.bounded, inner.scope.chance, *inner.offset_names, *inner.replaced}
+    taken = {name: now[name] for name in inner.names if name in now and name not in own}
+    size, theirs = outer.scope.size, inner.scope.size
+    if size and theirs in {*inner.names} - own and outer.has(size) and not outer.has(theirs):
+        taken[theirs or ""] = now.get(size, outer.scope.symbol(size))
+    return taken
 
 
 def refuse_misfit(outer: Statement, name: str, inner: Statement) -> None:

@@ -25,7 +25,7 @@ from symbounds.model.setting import Setting, Side
 from symbounds.model.statement import Statement
 from symbounds.prover.facts import Facts
 from symbounds.solving.aliases import changes_for, rounds_down
-from symbounds.solving.domains import admitting, check_value, widened
+from symbounds.solving.domains import admitting, check_value, widened, with_named
 from symbounds.solving.names import names_of, resolve
 from symbounds.solving.values import Value, as_sympy, is_formula, read_values, shown
 
@@ -35,6 +35,7 @@ def subs(
 ) -> Statement:
     """``wider`` are parameters of the result, in place of those that it would have."""
     remake = partial(subs, statement, dict(typed))
+    statement = with_named(statement, typed)
     given = dict(zip(resolve(statement, typed), typed.values(), strict=True))
     statement = widened(statement, (own for own in wider if own.name not in given))
     inner = {n: widened(v, wider) for n, v in given.items() if isinstance(v, Statement)}
@@ -78,7 +79,11 @@ def _replaced(
     changes = {n: substitute(f, formulas) for n, f in changes_for(outer, formulas).items()}
     kept = (*outer.names, outer.setting.quantity.offset)
     formulas = {n: f for n, f in formulas.items() if n in kept or not changes} | changes
-    formulas |= {name: nesting.formula_of(outer, name, bound) for name, bound in inner.items()}
+    now = dict(recorded(outer, formulas))
+    for name, bound in inner.items():
+        taken = nesting.taken_from_outer(outer, name, bound, now)
+        formulas[name] = substitute(nesting.formula_of(outer, name, bound), taken)
+        inner[name] = rewritten(bound, taken)
     accepts = tuple(
         (formulas[name].name if name in formulas else name, kind)
         for name, kind in outer.setting.accepts
@@ -140,11 +145,11 @@ def _admitting_formulas(
 def _as_count(statement: Statement, parameter: Parameter, formula: sympy.Expr) -> sympy.Expr:
     """A fraction of an exact count rounds to the safe side. A capacity is only an upper limit."""
     scope, is_upper = statement.scope, statement.setting.side is Side.UPPER
-    wholes = {n for n in names_in(formula) if scope.parameter(n).whole or n not in scope.known}
+    wholes = {name for name in names_in(formula) if scope.parameter(name).whole}
     if not parameter.whole or formula.is_number or is_whole(formula, frozenset(wholes)):
         return formula
     is_limit = parameter.role is Role.CAPACITY and not parameter.domain.has_zero and is_upper
-    if is_limit or parameter.name == statement.bounded:
+    if (is_limit and not parameter.custom.is_stated) or parameter.name == statement.bounded:
         return formula
     return (sympy.floor if rounds_down(statement, parameter.name) else sympy.ceiling)(formula)
 

@@ -108,7 +108,7 @@ def test_the_outer_bound_must_grow_with_the_parameter():
 
 def test_a_value_beside_a_bound_must_not_miss_it():
     with pytest.raises(sb.BoundError, match="N would change"):
-        sb.rademacher.subs(rad=sb.vc_rademacher, N=100)
+        sb.rademacher.subs(rad=sb.vc_rademacher.subs(N="2*N"), N=100)
     with pytest.raises(sb.BoundError, match="K would change"):
         sb.pac_bayes_kl.union("K").subs(train_loss=sb.hoeffding.subs(N="M"), K=10)
     assert sb.vc.subs(d=sb.halfspace_vc, N=100, delta=0.05).parameters[0] == D

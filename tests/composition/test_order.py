@@ -1,0 +1,58 @@
+"""A composition is a tree: the order of the calls does not alter its meaning."""
+
+import math
+from itertools import permutations
+
+import pytest
+from scipy.stats import beta
+
+import symbounds as sb
+
+P, Parameter = sb.Bound.parse, sb.Parameter
+
+
+def rademacher_over_vc(outer, inner, d=10, delta=0.05):
+    complexity = math.sqrt(2 * d * math.log(math.e * inner / d) / inner)
+    return 2 * complexity + math.sqrt(math.log(1 / delta) / (2 * outer))
+
+
+@pytest.mark.parametrize("size", ["N/10", 10**4, "M"])
+def test_an_untouched_inner_size_takes_the_outers(size):
+    steps = [{"N": size}, {"rad": sb.vc_rademacher}]
+    given = {"N/10": {"N": 10**5}, "M": {"M": 10**4}}.get(size, {})
+    bounds = [sb.rademacher.subs(first).subs(second) for first, second in permutations(steps)]
+    for bound in (*bounds, sb.rademacher.subs(*steps)):
+        epsilon = bound.solve("epsilon", given, d=10, delta=0.05).value
+        assert epsilon == pytest.approx(rademacher_over_vc(10**4, 10**4))
+
+
+def test_a_substituted_inner_size_is_kept():
+    bound = sb.rademacher.subs(N="N/10").subs(rad=sb.vc_rademacher.subs(N="M"))
+    epsilon = bound.solve("epsilon", N=10**5, M=500, d=10, delta=0.05).value
+    assert epsilon == pytest.approx(rademacher_over_vc(10**4, 500))
+
+
+def declared(quantity, size):
+    parameters = [Parameter(size, whole=True, role="size"), Parameter("G")]
+    return sb.Setting.declare(Parameter(quantity), sense="always", parameters=parameters)
+
+
+def test_shared_names_and_sizes_in_declared_settings():
+    outer, inner = P("G*T + V", like=declared("r", "T")), P("G/n", like=declared("v", "n"))
+    steps = [{"G": "3*G"}, {"T": "2*T"}, {"V": inner}]
+    for order in permutations(steps):
+        bound = outer
+        for step in order:
+            bound = bound.subs(step)
+        assert bound.solve("r", G=1, T=6).value == 3 * 12 + 3 / 12
+
+
+def test_a_count_of_names_rounds_as_one_of_numbers_does():
+    given = {"N": 100, "delta": 0.05}
+    for name, bound, support in (("k", sb.scenario, 2), ("errors", sb.binomial_tail, 3)):
+        unknown = "epsilon" if name == "k" else "risk"
+        by_name = bound.subs({name: "rate*N"}).solve(unknown, given, rate=0.019).value
+        assert by_name == bound.subs({name: "0.019*N"}).solve(unknown, given).value
+        assert by_name == pytest.approx(beta.ppf(0.95, support, 101 - support))
+    epsilon = sb.hoeffding.subs(N="share*M").solve("epsilon", share=0.25, M=10, delta=0.05)
+    assert epsilon.value == pytest.approx(math.sqrt(math.log(20) / 4))
