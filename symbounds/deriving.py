@@ -59,6 +59,7 @@ class Derivation:
 
     __module__ = "symbounds"
 
+    @time_limit()
     def __init__(
         self,
         start: Formula,
@@ -227,6 +228,7 @@ class Derivation:
             self._chain = moves.telescope(self._chain)
         return self
 
+    @time_limit()
     def solve(self, name: str | sympy.Symbol | None = None) -> Self:
         """Set the last line, a failure probability, to delta, and solve for a parameter.
 
@@ -243,6 +245,7 @@ class Derivation:
         self._chain = concluding.solve(self._chain, spelled)
         return self
 
+    @time_limit()
     def reaches(self, bound: Bound) -> Self:
         """Raise unless the derivation gives this bound's formula, and assumes no more than it.
 
@@ -258,6 +261,7 @@ class Derivation:
         self._chain = concluding.reach(self._chain, _plain_statement(bound, "reaches()"))
         return self
 
+    @time_limit()
     def bound(self) -> Bound:
         """The result, to solve, compare and check like any other bound.
 
@@ -279,6 +283,7 @@ class Derivation:
         """The last line."""
         return self._chain.last
 
+    @time_limit()
     def latex(self, notation: Notation = "default") -> str:
         """An ``align*`` with the reasons in the margin, the conclusion, and what it rests on.
 
@@ -293,9 +298,11 @@ class Derivation:
         """
         return export.as_latex(self._chain, notation)
 
+    @time_limit()
     def __repr__(self) -> str:
         return export.as_text(self._chain)
 
+    @time_limit()
     def _repr_markdown_(self) -> str:
         return export.as_markdown(self._chain)
 

@@ -16,6 +16,7 @@ from symbounds.expr.binders import (
     Probability,
     Random,
     SumOverSteps,
+    has_free_index,
     is_random,
     outer_terms,
     swap,
@@ -291,5 +292,8 @@ def _linear_inside(expr: sympy.Expr, terms: list[Operator], kind: type) -> sympy
     if any(weight.has(*unknowns.values()) for weight in weights.values()):
         return None
     rest = form.xreplace(dict.fromkeys(unknowns.values(), sympy.S.Zero))
+    # The index of an enclosing sum must not move under this one.
+    if kind is SumOverSteps and any(map(has_free_index, (rest, *weights.values()))):
+        return None
     share = rest / terms[0].args[1] if kind is SumOverSteps else rest
     return share + sum(weight * term.inside for term, weight in weights.items())

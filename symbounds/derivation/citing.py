@@ -19,6 +19,7 @@ from symbounds.expr.binders import (
     Probability,
     Random,
     WorstHypothesis,
+    captures,
     has_free_index,
     is_random,
     split,
@@ -57,6 +58,11 @@ def cite(
     shown: Match = {}
     for part, (form, found) in instances.items():
         chain, values = _instantiate(chain, lemma, form, found, given, part)
+        if binder := captures(form.right, values):
+            raise BoundError(
+                f"{lemma.name} would move a part of {show(part)} under {binder}, which binds a "
+                "variable of it; bound that part by a constant first."
+            )
         new = swap(form.right, values)
         context = Context(chain, new)
         context.require_defined(new)

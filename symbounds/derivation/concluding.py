@@ -18,6 +18,7 @@ from symbounds.expr.binders import (
     Expectation,
     Probability,
     Random,
+    has_free_hypothesis,
     has_terms,
     outer_terms,
 )
@@ -87,8 +88,13 @@ def statement(chain: Chain) -> Statement:
     for given in chain.assumptions:
         if has_terms(given.margin):
             limit = "below" if given.strict else "at most"
-            words = f"It always holds that {show(given.small)} is {limit} {show(given.large)}."
+            each = " of every h" if has_free_hypothesis(given.margin) else ""
+            words = (
+                f"It always holds{each} that {show(given.small)} is {limit} {show(given.large)}."
+            )
             added.append(Assumption(f"always {show(given)}", words))
+            if set(outer_terms(given.margin)) <= set(observed.values()):
+                requires.append(plain(given))
         elif not (is_harmless(chain, given) or Context(chain.only_domains()).shows(plain(given))):
             requires.append(plain(given))
     means = sympy.Tuple(chain.start, *(step.expr for step in chain.steps)).atoms(Expectation)

@@ -11,6 +11,7 @@ from symbounds.derivation.checking import Context, is_short
 from symbounds.errors import BoundError
 from symbounds.expr.binders import (
     SumOverSteps,
+    captures,
     has_terms,
     is_random,
     outer_terms,
@@ -50,6 +51,11 @@ def choose(chain: Chain, name: str, value: sympy.Expr, reason: str = "a choice")
     if symbol == chain.step and has_terms(value + chain.last):
         raise BoundError(f"The terms here depend on {name}; bound them before you choose the step.")
     refuse_stray_index([*chain.formulas, value])
+    if binder := captures(chain.last, {symbol: value}):
+        raise BoundError(
+            f"{name} stands under {binder}, which binds a variable of {show(value)}; "
+            "give a constant."
+        )
     rest, limits = _released(chain, symbol)
     context = Context(rest, value)
     context.require_defined(value)
@@ -123,7 +129,7 @@ def optimize(chain: Chain, name: str) -> Chain:
 
 def _refuse_long(expr: sympy.Expr) -> None:
     if not is_short(expr):
-        raise BoundError(f"{show(expr)} is too long to multiply out; shorten it with step().")
+        raise BoundError(f"{show(expr)[:200]} is too long to multiply out; shorten it with step().")
 
 
 def _stationary_points(
@@ -168,7 +174,7 @@ def telescope(chain: Chain) -> Chain:
 
 
 def _telescoped(summand: sympy.Expr, last: sympy.Expr) -> sympy.Expr:
-    _refuse_long(summand)
+    _refuse_long(swap(summand, {t: t + 1}, inside=False))
     pieces = sympy.Add.make_args(sympy.expand_mul(summand))
     present = sympy.Add(
         *(piece for piece in pieces if any(term.args == (t,) for term in outer_terms(piece)))

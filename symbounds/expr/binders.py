@@ -82,7 +82,7 @@ class WorstHypothesis(Operator):
 
     @classmethod
     def eval(cls, inside: sympy.Expr) -> sympy.Expr | None:
-        return None if inside.has(RandomOfHypothesis) else inside
+        return None if has_free_hypothesis(inside) else inside
 
 
 class SumOverSteps(Operator):
@@ -93,7 +93,7 @@ class SumOverSteps(Operator):
 
     @classmethod
     def eval(cls, inside: sympy.Expr, last: sympy.Expr) -> sympy.Expr | None:
-        return None if inside.has(t) else last * inside
+        return None if has_free_index(inside) else last * inside
 
 
 def is_random(expr: sympy.Expr) -> bool:
@@ -127,6 +127,21 @@ def swap(
 
 def has_free_index(expr: sympy.Expr) -> bool:
     return not isinstance(expr, SumOverSteps) and (expr == t or any(map(has_free_index, expr.args)))
+
+
+def has_free_hypothesis(expr: sympy.Expr) -> bool:
+    if isinstance(expr, WorstHypothesis):
+        return False
+    return isinstance(expr, RandomOfHypothesis) or any(map(has_free_hypothesis, expr.args))
+
+
+def captures(template: sympy.Expr, values: Mapping[sympy.Expr, sympy.Expr]) -> str | None:
+    """The binder in the template, if any, that would bind a free variable of one of the values."""
+    for kind, is_free in ((SumOverSteps, has_free_index), (WorstHypothesis, has_free_hypothesis)):
+        moved = [symbol for symbol, value in values.items() if is_free(value)]
+        if moved and any(binder.has(*moved) for binder in template.atoms(kind)):
+            return kind.word
+    return None
 
 
 def has_terms(expr: sympy.Expr) -> bool:
