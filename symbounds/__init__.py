@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from symbounds.theories.errata import errata as errata
     from symbounds.theories.lemmas import lemmas as lemmas
 
+__version__ = "0.1.0"
+
 # Each name loads its module on first use, so that nobody waits for what they do not call.
 _HOMES = {
     "Bound": "bound",
@@ -52,11 +54,11 @@ _PUBLIC_MODULES = ("functions", "learning", "symbols", "testing")
 
 def _look_up(name: str) -> Any:
     if name in _HOMES:
-        return getattr(import_module(f"symbounds.{_HOMES[name]}"), name)
+        # The catalogue is built once, and must not be so under a caller's evaluate(False).
+        with import_module("sympy").evaluate(True):
+            return getattr(import_module(f"symbounds.{_HOMES[name]}"), name)
     if name in _PUBLIC_MODULES:
         return import_module(f"symbounds.{name}")
-    if name == "__version__":
-        return import_module("importlib.metadata").version(__name__)
     if name == "__all__":
         return ["BoundError", *_HOMES, *_look_up("bounds")]
     # A submodule is looked for here before it is imported, and must not set off the catalogue.

@@ -17,7 +17,7 @@ from symbounds.notation.write.description import describe
 from symbounds.notation.write.glyphs import Notation
 from symbounds.readings.statements import read_statement
 from symbounds.solving import questions
-from symbounds.solving.domains import admitting
+from symbounds.solving.domains import admitting, with_named
 from symbounds.solving.names import Name, merged, names_of, spelled
 from symbounds.solving.quick import QuickVerdict, Shortcut
 from symbounds.solving.solution import Solution
@@ -166,7 +166,7 @@ class Bound:
             if answer := shortcut(given):
                 return Solution(shortcut.frame, given, answer)
         with time_limit():
-            statement, numbers = self._posed(values)
+            statement, numbers = self._posed(values, spelled(unknown))
             solution = questions.solve(statement, spelled(unknown), numbers)
             if statement is self._statement and len(numbers) == len(values):
                 self._shortcuts[key] = questions.shortcut(statement, spelled(unknown), (*values,))
@@ -237,6 +237,7 @@ class Bound:
         """
         return Bound(composition.union(self._statement, k))
 
+    @time_limit()
     def latex(self, notation: Notation = "default") -> str:
         """The guarantee in LaTeX; for an implicit bound, its condition.
 
@@ -251,6 +252,7 @@ class Bound:
         """
         return papers.statement_latex(self._statement, notation)
 
+    @time_limit()
     def theorem(
         self, notation: Notation = "default", label: str | None = None, name: str | None = None
     ) -> str:
@@ -269,9 +271,11 @@ class Bound:
         """
         return papers.theorem(self._statement, notation, label, name)
 
-    def _posed(self, values: Mapping[str, Any]) -> tuple[Statement, dict[str, Value]]:
+    def _posed(
+        self, values: Mapping[str, Any], unknown: str = ""
+    ) -> tuple[Statement, dict[str, Value]]:
         """The bound with any formulas and bounds among the values put in, and the other values."""
-        statement, given = self._statement, _unwrapped(values)
+        statement, given = with_named(self._statement, (*values, unknown)), _unwrapped(values)
         plain = {name: value for name, value in given.items() if not isinstance(value, Statement)}
         read = read_values(plain, names_of(statement))
         numbers = {name: value for name, value in read.items() if not is_formula(value)}
@@ -279,9 +283,11 @@ class Bound:
             statement = composition.subs(statement, others)
         return admitting(statement, numbers), numbers
 
+    @time_limit()
     def __repr__(self) -> str:
         return describe(self._statement)
 
+    @time_limit()
     def _repr_markdown_(self) -> str:
         return papers.typeset(self._statement)
 

@@ -14,6 +14,8 @@ from threading import Event, Lock, Thread, get_ident
 from time import process_time
 from typing import ClassVar
 
+from sympy import evaluate
+
 from symbounds.errors import BoundError
 
 MOST_SECONDS = 10
@@ -107,13 +109,16 @@ _WATCH: ContextVar[_Watch | None] = ContextVar("watch", default=None)
 
 @contextmanager
 def time_limit() -> Iterator[None]:
-    """Wrap a public call. One inside another shares its clock."""
+    """Wrap a public call. One inside another shares its clock.
+
+    The engines count on SymPy's evaluation, which a caller may have turned off.
+    """
     if _WATCH.get() is not None:
         yield
         return
     token = _WATCH.set(watch := _Watch())
     try:
-        with watch, allowance(inf):
+        with watch, allowance(inf), evaluate(True):
             yield
     except _TimedOut:
         for clean_up in (watch.__exit__, *CLEAN_UPS):

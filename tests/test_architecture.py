@@ -15,7 +15,8 @@ from symbounds.defaults.settings import BATCH_LEARNING
 PACKAGE = Path(sb.__file__).parent
 #: A part imports only those before it.
 ORDER = [
-    "errors", "budget", "escaping", "expr", "numeric", "functions", "model", "defaults", "symbols",
+    "errors", "budget", "progress", "escaping", "expr", "numeric", "functions", "model",
+    "defaults", "symbols",
     "notation", "prover", "algebra", "readings", "solving", "composition", "bound", "derivation",
     "learning", "montecarlo", "theories", "checking", "deriving", "comparison", "plotting",
     "testing", "cli", "__main__",

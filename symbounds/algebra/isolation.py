@@ -17,6 +17,7 @@ from symbounds.algebra.workspace import typically_negative, workspace
 from symbounds.errors import BoundError
 from symbounds.expr.function import definedness
 from symbounds.expr.inequality import Inequality
+from symbounds.expr.trees import AsItStands
 from symbounds.prover.facts import Facts
 
 #: Squaring and clearing denominators could otherwise go round for ever.
@@ -40,6 +41,9 @@ class Isolated:
     sufficient: bool
     #: The condition holds nowhere on the other side.
     necessary: bool
+
+    def __reduce__(self) -> tuple[type["Isolated"], tuple[object, ...]]:
+        return Isolated, (AsItStands(self.threshold), *list(vars(self).values())[1:])
 
     @property
     def exact(self) -> bool:

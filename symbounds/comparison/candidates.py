@@ -9,14 +9,15 @@ import numpy as np
 
 from symbounds.bound import Bound
 from symbounds.errors import BoundError
+from symbounds.expr.trees import names_in, substitute
 from symbounds.model.setting import Sense, Side
 from symbounds.model.statement import Statement
-from symbounds.notation.write.text import text
+from symbounds.notation.write.text import sentence, text
 from symbounds.solving.aliases import frame_question
 from symbounds.solving.domains import admitting, check_value
 from symbounds.solving.names import Name, accepts, alternatives, canonical, resolve, spelled
 from symbounds.solving.plan import Plan, plan_for
-from symbounds.solving.values import is_formula, read_value
+from symbounds.solving.values import in_sympy, is_formula, read_value
 from symbounds.theories.catalogue import bounds as catalogue
 
 
@@ -133,6 +134,18 @@ def _with_objection(
     names, objection = one.statement.setting.quantity.takes_as_zero
     is_broken = any(numbers.get(name, 0) != 0 or name in asked for name in names)
     return replace(one, objection=objection) if is_broken else one
+
+
+def impossible_count(one: Candidate) -> str:
+    """In words, a count that the bound's assumptions make whole, and these values do not."""
+    scope, values = one.statement.scope, in_sympy(one.values)
+    for alias in scope.aliases:
+        if alias.exact_under in scope.keys and names_in(alias.formula) <= values.keys():
+            count = substitute(alias.formula.args[0], values)
+            if count.is_Rational and abs(count - round(count)) > count / 10**12:
+                said = next(a for a in scope.assumptions if a.key == alias.exact_under)
+                return f"{sentence(said)} But {text(alias.formula.args[0])} is not whole."
+    return ""
 
 
 def shared_name(bounds: Iterable[Statement], typed: Name) -> str:

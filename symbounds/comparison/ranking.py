@@ -15,6 +15,7 @@ from symbounds.comparison.candidates import (
     Candidate,
     claim_name,
     differences,
+    impossible_count,
     labelled,
     setting_words,
     share_values,
@@ -185,6 +186,8 @@ def compare(
             example = statements[0].scope.size or statements[0].names[0]
             raise BoundError(f'{unknown} is given, so name the unknown, as in solve="{example}".')
     field = share_values(named or _fitting(unknown, given), given, unknown)
+    if not named:
+        field = [replace(one, objection=one.objection or impossible_count(one)) for one in field]
     rows = {one.label: _row(one, unknown) for one in field}
     solved = [one for one in field if rows[one.label].solution is not None]
     taken = {name for one in field for name in one.values}
@@ -224,6 +227,7 @@ def compare(
     scope = next(
         (one for one in field if accepts(one.statement, unknown)), field[0]
     ).statement.scope
+    notes += [f"{one.label}: {words}" for one in solved if (words := impossible_count(one))]
     return Comparison(unknown, tuple(ranked), (*notes, *_own_assumptions(solved)), scope)
 
 

@@ -86,7 +86,14 @@ _SIGMA = _measure("sigma", "standard deviation of the loss", None)
 ALIASES = (
     *map(_logarithm, (H, A, growth)),
     # A training loss that is no whole number of errors counts as the next.
-    Alias("errors", "train_loss", ceiling(N * train_loss), errors / N, is_two_way=True),
+    Alias(
+        "errors",
+        "train_loss",
+        ceiling(N * train_loss),
+        errors / N,
+        is_two_way=True,
+        exact_under="zero_one_loss",
+    ),
     confidence_for(FAILURE_CHANCE),
     Alias("sigma", "variance", sqrt(variance), _SIGMA.symbol**2, own=_SIGMA),
 )

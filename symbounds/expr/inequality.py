@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import sympy
 from sympy import S
 
-from symbounds.expr.trees import has_minus, names_in, substitute
+from symbounds.expr.trees import AsItStands, has_minus, names_in, substitute
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,10 @@ class Inequality:
         if self.flipped:
             return sympy.Rel(self.large, self.small, ">" + equal, evaluate=False)
         return sympy.Rel(self.small, self.large, "<" + equal, evaluate=False)
+
+    def __reduce__(self) -> tuple[type["Inequality"], tuple[object, ...]]:
+        sides = AsItStands(self.small), AsItStands(self.large)
+        return Inequality, (*sides, self.strict, self.flipped)
 
     @property
     def margin(self) -> sympy.Expr:

@@ -1,6 +1,7 @@
 """Build and inspect SymPy trees without setting off SymPy's costly or lossy evaluation."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import TypeAlias
 
 import sympy
@@ -38,7 +39,10 @@ def build(head: Callable[..., sympy.Expr], *arguments: sympy.Expr) -> sympy.Expr
         if not all(argument.is_comparable for argument in arguments if argument.is_number):
             raise BoundError("min and max take real numbers of a size that can be worked out.")
         # To compare a held power with a floor, SymPy would work out all of its digits.
-        return head(*arguments, evaluate=not any(a.has(held_power) for a in arguments))
+        if not any(argument.has(held_power) for argument in arguments):
+            with suppress(ValueError):  # SymPy takes some real values of Lambert W for complex.
+                return head(*arguments)
+        return unevaluated(head, *arguments)
     return head(*arguments)
 
 
@@ -105,3 +109,16 @@ def substitute(
 
 def has_minus(term: sympy.Expr) -> bool:
     return bool(term.as_coeff_Mul()[0] < 0)
+
+
+class AsItStands:
+    """Pickles as its expression. SymPy would evaluate each Min and Max again, and may fail to."""
+
+    def __init__(self, expr: sympy.Expr) -> None:
+        self._expr = expr
+
+    def __reduce__(self) -> tuple[Constructor, tuple[object, ...]]:
+        expr = self._expr
+        if not expr.has(sympy.Min, sympy.Max):
+            return sympy.sympify, (expr,)
+        return unevaluated, (expr.func, *map(AsItStands, expr.args))

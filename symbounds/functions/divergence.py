@@ -213,6 +213,9 @@ def _kl_on_grids(q: Inexact, p: Inexact) -> Inexact:
 def _inverse_on_grids(q: Inexact, c: Inexact) -> Inexact:
     # It is concave and rising in both, so no relative error grows.
     error = first_order(q.error + c.error) + SPECIAL
+    # Its NumPy form multiplies the two, and does not report an underflow.
+    is_tiny = ((q.value > 0) & (q.value < 1e-150)) | ((c.value > 0) & (c.value < 1e-150))
+    error = np.where(is_tiny, np.nan, error) if np.any(is_tiny) else error
     return Inexact(_inverse_on_arrays(q.value, c.value), error, 1)
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -48,6 +50,9 @@ from symbounds.numeric.precision import Precision, work_at
 _SHORT_SUM = 200
 #: A binomial tail is summed while its spread is at most this, and integrated beyond.
 _SUMMED_VARIANCE = 4000
+#: Past the first precision a whole sum is the quicker. Past the second an integral takes minutes.
+_HIGH_PRECISION, _MOST_INTEGRATED_BITS = 1500, 5000
+_SPLIT_BITS = 5 * 10**6
 
 
 class binomial_cdf(Special):
@@ -85,10 +90,31 @@ class binomial_sum(Special):
 
 
 def _sum_on_balls(n: arb, d: arb) -> arb:
-    size = count_in(n)
-    if size is None:
+    size, most = count_in(n), count_in(d)
+    if size is None or most is None:
         return NAN
+    if ctx.prec > _HIGH_PRECISION and (whole := _whole_sum(size, most)) is not None:
+        return arb(whole)
     return _cdf_on_balls(d, n, arb(0.5)) * arb((1, size))
+
+
+@lru_cache(maxsize=16)
+def _whole_sum(n: int, d: int) -> fmpz | None:
+    """The sum itself, by binary splitting. None where that would take more than a second."""
+    if not 0 <= d < n or d * n.bit_length() > _SPLIT_BITS:
+        return None
+
+    def split(low: int, high: int) -> tuple[fmpz, fmpz, fmpz]:
+        """Over the term at low: the term at high, and the sum between, with their denominator."""
+        if high - low == 1:
+            return fmpz(n - low), fmpz(n - low), fmpz(high)
+        (term, total, below), (last, rest, under) = (
+            split(*half) for half in pairwise((low, (low + high) // 2, high))
+        )
+        return term * last, total * under + term * rest, below * under
+
+    _, total, below = split(0, d) if d else (fmpz(1), fmpz(0), fmpz(1))
+    return 1 + total // below
 
 
 def _cdf_on_balls(k: arb, n: arb, p: arb) -> arb:
@@ -148,6 +174,9 @@ _Ball = TypeVar("_Ball", arb, acb)
 
 def _beta_integral(a: int, b: int, p: arb, q: arb, bits: int) -> arb:
     """The integral of (1 + u/p)**a * (1 - u/q)**b over 0 <= u <= q. Its log is concave."""
+    spend(work_at(bits, 300 + bits**2 // 100))
+    if bits > _MOST_INTEGRATED_BITS:
+        return NAN
     slope = a / p - b / q
     curvature = a / p**2 + b / q**2
     scale = (1 / (abs(slope) + curvature.sqrt())).mid()
@@ -171,7 +200,6 @@ def _beta_integral(a: int, b: int, p: arb, q: arb, bits: int) -> arb:
     at_end = log_integrand(end * scale)
     # By concavity the rest lies under the chord from 0 through the end.
     rest = arb(0, (at_end.exp() * end / -at_end).upper()) if at_end < 0 else NAN
-    spend(work_at(bits, 300 + bits**2 // 100))
     tolerance = arb((1, -bits))
     try:
         body = acb.integral(
@@ -222,6 +250,8 @@ def _cdf_on_grids(k: Inexact, n: Inexact, p: Inexact) -> Inexact:
 
 def _sum_exactly(n: Exact, d: Exact) -> Exact:
     size, most = EXACT.count(n), EXACT.count(d)
+    if (whole := _whole_sum(size, most)) is not None and whole.bit_length() <= EXACT_BITS:
+        return Exact.of(int(whole))
     return _weighted_sum(most, size, Fraction(1), lambda: opaque(_sum_on_balls, n, d, counts=True))
 
 

@@ -23,6 +23,8 @@ class Alias:
     is_two_way: bool = False
     #: In a formula, the name is short for its formula.
     is_shorthand: bool = False
+    #: The key of an assumption under which the formula never has to round.
+    exact_under: str = ""
     #: The domain and the meaning of the name, unless it is a parameter itself.
     own: Parameter | None = None
 

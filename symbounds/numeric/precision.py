@@ -1,5 +1,7 @@
 """Arb's working precision, which is one setting for the whole process."""
 
+import os
+import sys
 import threading
 from contextlib import suppress
 
@@ -18,6 +20,11 @@ def _release() -> None:
 
 
 CLEAN_UPS.append(_release)
+if sys.platform != "win32":
+    # A child has only the thread that forked, so no other may hold the lock at that moment.
+    os.register_at_fork(
+        before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release
+    )
 
 
 class Precision:

@@ -1,5 +1,6 @@
 """Choose the edge that is meant, where a condition may hold on several stretches."""
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from symbounds.model.parameter import Role
 from symbounds.notation.write.numbers import rounded
 from symbounds.numeric.balls import ball
 from symbounds.numeric.branch_and_bound import BranchAndBound, Run, joined
-from symbounds.numeric.exact import Undecided
+from symbounds.numeric.exact import Undecided, Undefined
 from symbounds.numeric.floats import as_function
 from symbounds.numeric.lattices import Signed
 from symbounds.numeric.precision import Precision, to_mpf
@@ -45,13 +46,50 @@ def chosen_edge(plan: Plan, values: Values) -> Edge | None:
         charts = [search.confirm(chart, chart[0].lo, chart[-1].hi, _CHARTING) for chart in charts]
     if not _holding(charts):
         return None
+    charts = _without_false_ends(plan, values, charts)
     run, upward = _choose(plan, search, charts)
     if not run.sure:
         charts = [search.confirm(chart, run.lo, run.hi, _CONFIRMING) for chart in charts]
+        charts = _without_false_ends(plan, values, charts)
         run, upward = _choose(plan, search, charts)
     if not run.sure and upward and plan.parameter.whole:
         run = _past_the_teeth(plan, values, run)
     return Edge(run.lo if upward else run.hi, upward, _notes(plan, charts, run, upward), run.sure)
+
+
+def is_tie_at_end(plan: Plan, values: Values, index: int) -> bool:
+    """Whether this is the first value of the domain, and the two sides are equal there."""
+    if index != plan.lattice.first or plan.lattice.is_limit(index):
+        return False
+    with suppress(Undefined):
+        return _probe(plan, values).sign(plan.lattice.value(index)) == 0
+    return False
+
+
+def _probe(plan: Plan, values: Values) -> Probe:
+    return Probe(plan.frame.condition, values, plan.unknown)
+
+
+def _without_false_ends(plan: Plan, values: Values, charts: list[list[Run]]) -> list[list[Run]]:
+    """A lone tie at the start is no stretch. An end at which nothing is decided is no failure."""
+    lattice, probe = plan.lattice, _probe(plan, values)
+    first = joined(charts[0])[0]
+    if first.holds and len(_holding(charts)) > 1 and is_tie_at_end(plan, values, first.hi):
+        charts = [
+            [replace(run, holds=run.holds and run.lo != first.lo) for run in c] for c in charts
+        ]
+    for chart in charts:
+        runs = joined(chart)
+        for end, inner in ((runs[0], runs[0].hi), (runs[-1], runs[-1].lo)) if runs[1:] else ():
+            far = end.lo + end.hi - inner
+            points = (inner, lattice.middle(end.lo, end.hi))
+            verdicts = (probe.verdict(lattice.value(i), lattice.bits(i)) for i in points)
+            if not end.holds and lattice.is_limit(far) and all(v is None for v in verdicts):
+                rest = [run for run in chart if not end.lo <= run.lo <= end.hi]
+                chart[:] = sorted(
+                    [*rest, Run(end.lo, end.hi, True, sure=False)], key=lambda r: r.lo
+                )
+    return charts
 
 
 def _past_the_teeth(plan: Plan, values: Values, run: Run) -> Run:
@@ -60,7 +98,7 @@ def _past_the_teeth(plan: Plan, values: Values, run: Run) -> Run:
     margin = as_function(condition.margin, [*values, plan.unknown])
     with Precision(64):
         given = [float(ball(value)) for value in values.values()]
-    probe = Probe(condition, values, plan.unknown)
+    probe = _probe(plan, values)
     for _ in range(_SCANS if run.lo < 2**52 else 0):
         points = np.arange(run.lo, min(run.lo + _SCANNED, run.hi), dtype=np.float64)
         suspects = map(int, points[margin(*given, points) < 0][::-1][:_SCANS])

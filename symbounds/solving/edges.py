@@ -15,7 +15,7 @@ from symbounds.numeric.probes import enclose, holds_at
 from symbounds.numeric.search import first_past, first_true
 from symbounds.solving import refusals
 from symbounds.solving.answers import Answer, Region, Values, answer_at
-from symbounds.solving.edge_choice import Edge, chosen_edge
+from symbounds.solving.edge_choice import Edge, chosen_edge, is_tie_at_end
 from symbounds.solving.plan import Plan, Shape
 
 
@@ -60,6 +60,8 @@ def solve_scalar(plan: Plan, values: Values) -> Answer:
     try:
         lattice, seed = _start(plan, values)
         edge = _edge_at_form(plan, values, region, lattice, seed)
+        if edge and not plan.shape and is_tie_at_end(plan, values, edge.place):
+            edge = None
         if edge is None and plan.shape and _all_hold(plan.shape.provided, values):
             edge = _only_edge(plan.shape, region, lattice, seed)
         elif edge is None:
@@ -135,6 +137,8 @@ def _answer(
             return Answer(0.0, at_least=False)
         if is_real_claim and (trivial := _trivial_answer(plan, values)):
             return trivial
+        if any(_is_undecided(region, lattice, lattice.near(arb(x))) for x in (0.5, 1e30)):
+            raise refusals.unsettled(plan)
         raise refusals.unreachable(plan, values, lattice)
     is_least = edge.at_least and edge.place == lattice.first and not isinstance(lattice, Signed)
     if is_least and frame.asks_for_claim and region.contains(0):
@@ -143,10 +147,24 @@ def _answer(
         if not (is_least and (is_real_claim or plan.parameter.role is Role.CHANCE)):
             raise refusals.endless(plan, values, lattice, edge.at_least)
         edge = edge._replace(notes=(*edge.notes, "The least value that works is smaller still."))
+    if _is_end_of_precision(region, lattice, edge):
+        raise refusals.end_of_precision(plan, lattice.value(edge.place), edge.at_least)
     notes = edge.notes + _limit_note(plan, region, edge)
     return answer_at(region, lattice, edge.place, edge.at_least, notes)._replace(
         is_shown=edge.is_shown
     )
+
+
+def _is_undecided(region: Region, lattice: Lattice, index: int) -> bool:
+    is_inside = lattice.first <= index <= lattice.last
+    return is_inside and region.first_broken(lattice.value(index), lattice.bits(index))[1]
+
+
+def _is_end_of_precision(region: Region, lattice: Lattice, edge: Edge) -> bool:
+    """Nothing is decided past the edge, at the next value or at one that is well clear of it."""
+    outward = -1 if edge.at_least else 1
+    clear = abs(edge.place) // 100 + 2 if lattice.is_whole else 1 << 46
+    return all(_is_undecided(region, lattice, edge.place + outward * step) for step in (1, clear))
 
 
 def _limit_note(plan: Plan, region: Region, edge: Edge) -> tuple[str, ...]:

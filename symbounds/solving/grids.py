@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from symbounds.budget import restart_clock
 from symbounds.errors import BoundError
 from symbounds.model.parameter import Parameter, Role
 from symbounds.numeric.error_bounds import EXACT_WHOLE
 from symbounds.numeric.floats import Floats, as_function
+from symbounds.progress import progress
 from symbounds.solving.aliases import rounds_down
 from symbounds.solving.answers import Answer, Values
+from symbounds.solving.arrays import MAX_POINTS
 from symbounds.solving.blocks import (
     Columns,
     Outcome,
@@ -25,7 +26,7 @@ from symbounds.solving.blocks import (
 )
 from symbounds.solving.columns import Formulas, cleaned, column
 from symbounds.solving.domains import check_domain
-from symbounds.solving.edges import decide_scalar, meet_requirements, solve_scalar
+from symbounds.solving.edges import decide_scalar, meet_requirements, region_of, solve_scalar
 from symbounds.solving.plan import Plan
 from symbounds.solving.quick import shortcut_for
 from symbounds.solving.refusals import Unsettled
@@ -33,9 +34,9 @@ from symbounds.solving.values import Scalar, Value, as_plain, as_sympy, is_formu
 
 #: Small enough that a block's temporaries stay in the cache.
 _BLOCK = 8192
-MAX_POINTS = 10**8
 #: Where the shape of a formula is unknown, each point takes a search of its own.
 MAX_CHARTED_POINTS = 5000
+_MOST_NUDGES = 100
 
 _Method = Callable[[Plan, Formulas, Columns], Outcome]
 
@@ -60,7 +61,10 @@ def solve_grid(plan: Plan, values: Mapping[str, Value]) -> Answer:
         sides.add(answer.at_least)
         if not answer.is_shown:
             notes["Some answers are certified only there and at the next value."] = None
-        return _as_float(answer)
+        value = _as_float(answer)
+        if value != answer.value and not _holds_in_floats(plan, point, value):
+            return _next_that_holds(plan, point, value, answer.at_least)
+        return value
 
     if not (form or plan.shape) and math.prod(_shape(values)) > MAX_CHARTED_POINTS:
         raise BoundError(
@@ -74,7 +78,48 @@ def solve_grid(plan: Plan, values: Mapping[str, Value]) -> Answer:
     answers = _over_grid(plan, values, methods, solve_point)
     if len(sides) > 1:
         notes["Some answers are the least value that works, and some the greatest."] = None
+    if answers.size and np.isnan(answers.min()):
+        notes[_why_nan(plan, values, answers)] = None
     return Answer(answers, sides.pop() if len(sides) == 1 else plan.prefers_large, tuple(notes))
+
+
+def _holds_in_floats(plan: Plan, point: Values, value: float) -> bool:
+    """A float past 2**53 stands for two whole numbers: itself, and its shortest decimal."""
+    region = region_of(plan, meet_requirements(plan, point))
+    return not math.isfinite(value) or (region.contains(int(value)) and region.contains(value))
+
+
+def _next_that_holds(plan: Plan, point: Values, value: float, at_least: bool) -> float:
+    """On a sawtooth, the float beside a long whole answer may fail."""
+    for _ in range(_MOST_NUDGES):
+        value = math.nextafter(value, math.inf if at_least else -math.inf)
+        if _holds_in_floats(plan, point, value):
+            return value
+    return math.nan
+
+
+def _why_nan(plan: Plan, values: Mapping[str, Value], answers: Floats) -> str:
+    """How many answers are NaN, and the refusal that the first gets on its own."""
+    arrays = {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
+    is_nan, is_missing = np.isnan(answers), np.zeros(answers.shape, dtype=bool)
+    for array in arrays.values():
+        is_missing |= (array != array) | (array == math.inf) | (array == -math.inf)
+    count, missing = np.count_nonzero(is_nan), np.count_nonzero(is_missing)
+    words = f"{count:,} of {answers.size:,} answers {'is' if count == 1 else 'are'} NaN"
+    words += f", {missing:,} for a value that is masked or not finite." if missing else "."
+    if count == missing:
+        return words
+    place = np.unravel_index(np.argmax(is_nan & ~is_missing), answers.shape)
+    point, cause = dict(values), "No float near the answer satisfies the bound."
+    try:
+        for name, array in arrays.items():
+            own, entry = plan.frame.parameter(name), np.broadcast_to(array, answers.shape)[place]
+            point[name] = _entry(own, entry, _rounds_down(plan, name))
+            check_domain(own, point[name])
+        solve_scalar(plan, point)
+    except BoundError as refusal:
+        cause = str(refusal)
+    return f"{words} At {list(map(int, place))}: {cause}"
 
 
 def decide_grid(plan: Plan, values: Mapping[str, Value]) -> NDArray[np.bool_]:
@@ -136,7 +181,6 @@ def _over_grid(
             name: _entry(parameter, entry, name in floored)
             for (name, parameter), entry in zip(parameters.items(), row, strict=True)
         }
-        restart_clock()
         try:
             for name, entry in point.items():
                 if entry is None:
@@ -157,7 +201,8 @@ def _over_grid(
         modes,
         buffersize=_BLOCK,
     )
-    with blocks, np.errstate(over="raise", under="raise", divide="ignore", invalid="ignore"):
+    errors = np.errstate(over="raise", under="raise", divide="ignore", invalid="ignore")
+    with blocks, errors, progress(result.size, "point") as advance:
         for *raw, answers in blocks:
             waiting = np.arange(len(answers))
             if in_floats:
@@ -167,9 +212,11 @@ def _over_grid(
                 }
                 for method in methods:
                     waiting = _settle(method, plan, formulas, block, waiting, answers)
+            advance(len(answers) - len(waiting))
             for place in waiting:
                 with np.errstate(all="ignore"):
                     answers[place] = exactly([entries[place] for entries in raw])
+                advance(1)
     return result
 
 

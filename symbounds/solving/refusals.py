@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 
 import sympy
+from flint import arb
 
 from symbounds.errors import BoundError
 from symbounds.expr.inequality import Inequality
 from symbounds.model.domain import POSITIVE
+from symbounds.notation.write.numbers import rounded
 from symbounds.notation.write.text import text
 from symbounds.numeric.lattices import Lattice, Wholes
+from symbounds.numeric.precision import to_mpf
 from symbounds.solving.answers import Values
 from symbounds.solving.plan import Plan
 from symbounds.solving.values import shown
@@ -59,6 +62,8 @@ def unreachable(plan: Plan, values: Values, lattice: Lattice) -> BoundError:
     within = f" with {guards}" if guards else ""
     rising = plan.shape.rising if plan.shape else plan.prefers_large
     size = f" below 1e{lattice.digits}" if isinstance(lattice, Wholes) and rising else ""
+    if plan.frame.asks_for_claim and not size:
+        size = " within the limit on a number's size"
     remedy = "loosen the target or change the other values"
     if size and (logged := _logarithm_of(plan)):
         remedy = f"solve for {logged}, or {remedy}"
@@ -87,6 +92,14 @@ def unsettled(plan: Plan) -> Unsettled:
     return Unsettled(
         f"The search for {plan.unknown} did not settle within its budget; try values of a less "
         "extreme size, or a simpler formula."
+    )
+
+
+def end_of_precision(plan: Plan, last: int | arb, at_least: bool) -> BoundError:
+    end = rounded(last if isinstance(last, int) else to_mpf(last), at_least)
+    return BoundError(
+        f"The condition holds {'from' if at_least else 'up to'} {plan.unknown} = {end}. Past that "
+        "no precision tells its two sides apart, so this is no edge; move the target a little."
     )
 
 

@@ -2,9 +2,11 @@
 
 import math
 import operator
+import re
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from decimal import Decimal
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -115,6 +117,7 @@ class Solution:
         return any(certainly_holds(part, point) for part in self._frame.vacuity)
 
     @property
+    @time_limit()
     def notes(self) -> tuple[str, ...]:
         """What else must be known to use the answer, in sentences."""
         if self._answer is None:
@@ -220,6 +223,7 @@ class Solution:
             statement.scope,
         )
 
+    @time_limit()
     def latex(self, notation: Notation = "default") -> str:
         """The number if there is one, or else the closed form. It has no dollar signs.
 
@@ -243,6 +247,7 @@ class Solution:
             name, self._sign, form.threshold, notation, setting=setting, provided=provided
         )
 
+    @time_limit()
     def worked(self, notation: Notation = "default") -> str:
         """An ``align*`` of the formula, the values put in, and the result.
 
@@ -355,6 +360,7 @@ class Solution:
         notes = (needs and f"Provided {needs}.", "" if self._form.sufficient else caveat)
         return (*filter(None, notes), *self._reading_notes)
 
+    @time_limit()
     def __repr__(self) -> str:
         name, answer = self._label, self._answer
         if self._is_scalar:
@@ -373,6 +379,7 @@ class Solution:
         has_one_form = self._is_scalar or (self._answer is None and self._form)
         return rf"$\displaystyle {self.latex()}$" if has_one_form else None
 
+    @time_limit()
     def _repr_markdown_(self) -> str | None:
         if (maths := self._repr_latex_()) is None:
             return None
@@ -406,7 +413,11 @@ class Solution:
     def __format__(self, specification: str) -> str:
         if not self._is_scalar and not specification:
             return repr(self)
-        return format(self._number(), specification)
+        number = self._number()
+        if isinstance(number, int) and abs(number) > 10**300:
+            # Python writes no int past 4,300 digits, and takes none this long for a float.
+            return format(Decimal(number), re.sub("d$", "f", specification))
+        return format(number, specification)
 
     def __bool__(self) -> NoReturn:
         raise _Misuse("A solution has no truth value; use its .value or .vacuous.")

@@ -22,6 +22,7 @@ from symbounds.notation.read.limits import Unreadable
 from symbounds.notation.read.naming import Names
 from symbounds.notation.write.numbers import rounded
 from symbounds.notation.write.text import text
+from symbounds.solving.arrays import read_array, refuse_unaligned
 
 Scalar: TypeAlias = int | Fraction | sympy.Expr
 Value: TypeAlias = Scalar | NDArray[Any]
@@ -39,7 +40,7 @@ def read_value(name: str, value: object, names: Names | None = None) -> Value:
     if isinstance(value, float | np.floating):
         if not math.isfinite(value):
             raise BoundError(f"{name} is {value}; give a finite number.")
-        return _shortened(Fraction(str(value)))
+        return _shortened(Fraction(np.format_float_scientific(value)))
     if isinstance(value, mpmath.mpf):
         return _from_binary(name, value)
     if isinstance(value, str | Decimal | sympy.Basic):
@@ -49,7 +50,8 @@ def read_value(name: str, value: object, names: Names | None = None) -> Value:
     if hasattr(value, "__array__") or (
         isinstance(value, Sequence) and not isinstance(value, bytes)
     ):
-        return _from_array(name, value)
+        array = read_array(name, value)
+        return read_value(name, array[()]) if array.ndim == 0 else array
     raise BoundError(
         f"{name} is a {type(value).__name__}; give a real number, its text, or an array of them."
     )
@@ -57,6 +59,7 @@ def read_value(name: str, value: object, names: Names | None = None) -> Value:
 
 def read_values(values: Mapping[str, object], names: Names) -> dict[str, Value]:
     """The values of one call, in which a letter means one thing throughout."""
+    refuse_unaligned(values)
     formulas = [value for value in values.values() if isinstance(value, str | sympy.Basic)]
     if len(formulas) > 1:
         # What cannot be read is refused below, under its parameter's name.
@@ -68,7 +71,8 @@ def read_values(values: Mapping[str, object], names: Names) -> dict[str, Value]:
 def _shortened(number: Fraction) -> Scalar:
     above, below = number.numerator, number.denominator
     shift = (above & -above).bit_length() - (below & -below).bit_length()
-    if abs(shift) <= _LONGEST_SHIFT:
+    odd_bits = max(above.bit_length(), below.bit_length()) - abs(shift)
+    if abs(shift) <= _LONGEST_SHIFT or odd_bits > _LONGEST_SHIFT:
         return above if below == 1 else number
     odd = sympy.Rational(above >> max(shift, 0), below >> max(-shift, 0))
     return odd * power(sympy.Integer(2), sympy.Integer(shift))
@@ -98,26 +102,6 @@ def _from_formula(
     return _shortened(Fraction(formula.p, formula.q)) if formula.is_Rational else formula
 
 
-def _from_array(name: str, value: object) -> Value:
-    try:
-        array = np.asanyarray(value)
-    except ValueError:
-        raise BoundError(f"The rows of {name} differ in length; give a regular array.") from None
-    # A list that mixes floats with long integers would lose their last digits.
-    is_lossy = isinstance(value, Sequence) and array.dtype.kind == "f" and (array >= 2.0**53).any()
-    if array.dtype.kind in "OU" or is_lossy:
-        array = np.asarray(value, dtype=object)
-    elif array.dtype.kind not in "iuf":
-        raise BoundError(f"{name} is an array of {array.dtype}; give real numbers.")
-    if np.ma.isMaskedArray(array):
-        array = np.ma.filled(array.astype(np.float64), np.nan)
-    if array.ndim == 0:
-        return read_value(name, array[()])
-    if array.dtype.kind == "f" and array.dtype.itemsize < 8:
-        return array.astype(str).astype(np.float64)
-    return np.asarray(array)
-
-
 def is_formula(value: object) -> bool:
     """Whether a value that has been read still has symbols in it."""
     return isinstance(value, sympy.Expr) and not value.is_number
@@ -126,7 +110,7 @@ def is_formula(value: object) -> bool:
 def as_sympy(value: Scalar | float) -> sympy.Expr:
     if isinstance(value, sympy.Expr):
         return value
-    number = Fraction(str(value) if isinstance(value, float) else value)
+    number = Fraction(float.__repr__(value) if isinstance(value, float) else value)
     rational = sympy.Rational(number.numerator, number.denominator)
     # Asked for another sign first, SymPy may test a long integer for primality.
     _ = rational.is_positive

@@ -153,3 +153,11 @@ def test_the_table_compiles_and_labels_stay_text(tmp_path):
     body = ranked.latex("mohri") + sb.compare(solve="N", **OCCAM).latex()
     pdf = compile_document(body, tmp_path, packages=("booktabs",))
     assert "Overfull \\hbox" not in pdf.with_suffix(".log").read_text(errors="replace")
+
+
+def test_a_loss_that_is_no_count_rules_out_the_bounds_for_errors():
+    given = {"solve": "risk", "N": 221, "delta": 0.05}
+    assert "unit_loss" in sb.compare(**given, train_loss=0.137754).best.setting.keys
+    assert sb.compare(**given, train_loss=30 / 221).best is sb.binomial_tail
+    named = sb.compare(sb.binomial_tail, sb.chernoff, **given, train_loss=0.137754)
+    assert "N*train_loss is not whole" in repr(named)
