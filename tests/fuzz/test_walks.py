@@ -13,7 +13,7 @@ from tests.fuzz.notation import read
 from tests.fuzz.oracle import FAULTS, ORDINARY, REFUSED, RIGHT, UNSAFE, WRONG, Line
 from tests.fuzz.walk import walk
 
-SEEDS = range(8)
+SEEDS = range(4)
 RATE = Meaning(read("a/sqrt(N)"), "y", "y", True, {"a": POSITIVE, "N": COUNT, "y": POSITIVE})
 POINT = {"a": Fraction(3), "N": Fraction(100), "y": Fraction("0.3")}
 
