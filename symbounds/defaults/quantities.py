@@ -5,7 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from symbounds.defaults.parameters import RISK_ABOVE_LOSS, RISK_BELOW_LOSS, RISK_IS_EPSILON
+from symbounds.defaults.parameters import (
+    PARAMETERS,
+    RISK_ABOVE_LOSS,
+    RISK_BELOW_LOSS,
+    RISK_IS_EPSILON,
+)
+from symbounds.model.parameter import Role
 from symbounds.model.quantity import Quantity, Wording
 
 #: A quantity whose limit is called epsilon.
@@ -13,12 +19,42 @@ quantity = partial(Quantity, parameter="epsilon")
 
 LOSSES = ("$#R$ is the risk of $#h$", "$#T$ is its mean loss on the sample")
 _OUTPUT = ("$#R$ is the risk of the output $#h$", "$#*$ is the least risk in the domain")
-_COMPLEXITY = (
-    r"$\mathbb E \sup_g %s\frac{1}{n} \sum_{i=1}^n \sigma_i g(z_i)%s$ "
-    r"for independent uniform signs $\sigma_i$"
+_SIGNS = r"independent uniform signs $\sigma_i = \pm 1$"
+_EXAMPLES = r"the examples $z_1, \dots, z_#N$"
+_MEAN = r"\frac{1}{#N} \sum_{i=1}^#N \sigma_i "
+
+
+def _supremum(members: str = r"\mathcal F", value: str = "g(z_i)", absolute: bool = False) -> str:
+    mean = rf"\bigl|{_MEAN}{value}\bigr|" if absolute else _MEAN + value
+    return rf"$\mathbb E \sup_{{g \in {members}}} {mean}$"
+
+
+_OVER_BOTH = f"with the mean over {_EXAMPLES} and {_SIGNS}"
+_OF_CLASS = r"Rademacher complexity of a class $\mathcal F$"
+EMPIRICAL_RAD = replace(
+    PARAMETERS["rad"],
+    meaning="empirical Rademacher complexity",
+    role=Role.OBSERVED,
+    latex=r"\hat{\mathfrak R}_S(\mathcal F)",
 )
-#: Books differ by a factor of 2 and an absolute value, so a theorem says which it means.
-COMPLEXITIES = {"rad": _COMPLEXITY % ("", ""), "rad_abs": _COMPLEXITY % (r"\bigl|", r"\bigr|")}
+#: By a parameter's meaning. Books differ by a factor of 2 and an absolute value, so a theorem
+#: says which complexity it means.
+DEFINITIONS = {
+    PARAMETERS["rad"].meaning: (f"the {_OF_CLASS}", f"{_supremum()}, {_OVER_BOTH}"),
+    PARAMETERS["rad_abs"].meaning: (
+        f"the {_OF_CLASS} with absolute values",
+        f"{_supremum(absolute=True)}, {_OVER_BOTH}",
+    ),
+    EMPIRICAL_RAD.meaning: (
+        rf"the empirical {_OF_CLASS} on the sample $S = (z_1, \dots, z_#N)$",
+        f"{_supremum()}, with the mean over {_SIGNS} alone",
+    ),
+    PARAMETERS["KL"].meaning: (
+        "the divergence of a posterior $Q$ from the prior $P$",
+        r"$\mathbb E_Q LOG\frac{dQ}{dP}$",
+    ),
+}
+_FOR_CLASS = rf"for the class $\mathcal F$, {_OVER_BOTH}"
 _NONNEGATIVE = (0, math.inf)
 
 RISK = quantity(
@@ -30,7 +66,9 @@ RISK = quantity(
         ("train_loss", "errors"),
         "It is for the realizable case, with no training error; use an agnostic bound.",
     ),
-    wording=Wording(regime="realizable"),
+    wording=Wording(
+        glosses=("$#R$ is the risk of the learned hypothesis $#h$",), regime="realizable"
+    ),
 )
 
 
@@ -82,18 +120,33 @@ RAD = quantity(
     "rad",
     "the Rademacher complexity",
     is_mean=True,
-    wording=Wording("#r", definition=COMPLEXITIES["rad"]),
+    wording=Wording("#r", definition=f"{_supremum()} {_FOR_CLASS}"),
 )
 LOSS_CLASS_RAD = replace(
-    RAD, wording=replace(RAD.wording, latex=r"\mathfrak R_#N(\ell \circ \mathcal F)")
+    RAD,
+    wording=Wording(
+        r"\mathfrak R_#N(\ell \circ \mathcal F)",
+        definition=_supremum(r"\ell \circ \mathcal F")
+        + rf" for the loss $\ell$ and the class $\mathcal F$ of predictors, {_OVER_BOTH}, and "
+        r"likewise for $\mathcal F$ itself",
+    ),
 )
 RAD_ABS = quantity(
     "rad_abs",
     "the Rademacher complexity with absolute values",
     is_mean=True,
     span=_NONNEGATIVE,
-    wording=Wording("#a", definition=COMPLEXITIES["rad_abs"]),
+    wording=Wording("#a", definition=f"{_supremum(absolute=True)} {_FOR_CLASS}"),
 )
+
+
+def of_vectors(complexity: Quantity) -> Quantity:
+    """The same complexity, of a set of vectors and not of a class of functions."""
+    formula = _supremum(value="g_i", absolute=complexity.key == RAD_ABS.key)
+    definition = rf"{formula} for the set $\mathcal F$ of vectors and {_SIGNS}"
+    return replace(complexity, wording=replace(complexity.wording, definition=definition))
+
+
 DEVIATION = quantity(
     "deviation",
     "a function of the sample minus its mean",
@@ -105,7 +158,10 @@ CDF_ERROR = quantity(
     trivial=1,
     wording=Wording(
         r"\sup_x |F_#N(x) - F(x)|",
-        glosses=("$F$ is the distribution function", "$F_#N$ is the empirical one"),
+        glosses=(
+            "$F$ is the distribution function of the examples, which are real numbers",
+            "$F_#N$ is the empirical one",
+        ),
     ),
 )
 GROWTH = Quantity(

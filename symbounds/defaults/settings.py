@@ -7,7 +7,7 @@ from symbounds.defaults import phrases
 from symbounds.defaults.idioms import read_idiom
 from symbounds.defaults.notations import BOOKS, SLOTS, spellings
 from symbounds.defaults.parameters import ALIASES, ORDER, PARAMETERS, RISK_ABOVE_LOSS
-from symbounds.defaults.quantities import COMPLEXITIES, UNSPECIFIED
+from symbounds.defaults.quantities import DEFINITIONS, UNSPECIFIED
 from symbounds.model.conventions import Conventions
 from symbounds.model.domain import REAL
 from symbounds.model.parameter import Parameter, Role
@@ -25,10 +25,7 @@ _CONVENTIONS = Conventions(
     phrases=phrases.PHRASES,
     tests=phrases.TESTS,
     quantity_words=frozenset({"regret", "reg", "mistakes", "quantity"}),
-    definitions={
-        name: ("the Rademacher complexity of a class", formula)
-        for name, formula in COMPLEXITIES.items()
-    },
+    definitions=DEFINITIONS,
     usual_total=RISK_ABOVE_LOSS,
     idioms=(read_idiom,),
 )

@@ -1,9 +1,10 @@
 """Where a bound was published."""
 
+import copy
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from symbounds.errors import BoundError
 from symbounds.escaping import escape
@@ -47,6 +48,8 @@ class Source:
     venue: str
     kind: str
     details: tuple[tuple[str, str], ...]
+    #: The result is not quite the one that it states. The publication is the same either way.
+    is_adapted: bool = field(default=False, init=False, compare=False)
 
     def __init__(
         self,
@@ -71,8 +74,19 @@ class Source:
                 f"A source's kind is one of {', '.join(_VENUE_FIELDS)} and misc, and its details "
                 "are BibTeX fields, such as pages."
             )
-        values = (people, title, None if year is None else int(year), venue, kind, more)
+        values = (people, title, None if year is None else int(year), venue, kind, more, False)
         vars(self).update(zip(self.__annotations__, values, strict=True))
+
+    def adapted(self) -> "Source":
+        """The same publication, for a result that it states with another constant or range."""
+        source = copy.copy(self)
+        vars(source)["is_adapted"] = True
+        return source
+
+    @property
+    def credit(self) -> str:
+        """The reference as it follows a result, with "Adapted from" where that is so."""
+        return f"Adapted from {self}" if self.is_adapted else str(self)
 
     @property
     def key(self) -> str:

@@ -6,14 +6,25 @@ from functools import cached_property
 
 import sympy
 
+from symbounds.expr.binders import is_random
 from symbounds.expr.inequality import Inequality
 from symbounds.expr.trees import names_in, substitute
-from symbounds.model.parameter import Parameter
+from symbounds.model.parameter import Parameter, Role
 from symbounds.model.setting import Sense, Setting, Side
 from symbounds.model.source import Source
 
 #: Makes a statement again, with these parameters in place of its own.
 Remake = Callable[[tuple[Parameter, ...]], "Statement"]
+
+
+class Inevitable(Inequality):
+    """A limit on ``small`` that every sample meets. It refuses values, and is no hypothesis."""
+
+    def map(self, change: Callable[[sympy.Expr], sympy.Expr]) -> "Inevitable":
+        small = change(self.small)
+        # Said of the random summary itself, as in a derivation, it leaves nothing to show.
+        large = small if is_random(small) else change(self.large)
+        return Inevitable(small, large)
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,15 @@ class Statement:
     #: SymPy simplifies by the signs of symbols, so a wider domain needs the formula read again.
     remake: Remake | None = field(default=None, compare=False)
 
+    def __post_init__(self) -> None:
+        # A formula that does without a summary must not ask for it, only to check it.
+        kept = (
+            needed
+            for needed in self.requires
+            if not isinstance(needed, Inevitable) or names_in(needed.small) <= self.condition.names
+        )
+        object.__setattr__(self, "requires", tuple(kept))
+
     @cached_property
     def scope(self) -> Setting:
         """The setting, with the statement's own parameters."""
@@ -66,6 +86,18 @@ class Statement:
         """A formula may use an alias as a plain name, and it is then no alias."""
         aliases = (a.own for a in self.scope.aliases if a.name == name and name not in self.names)
         return next(aliases, None) or self.scope.parameter(name)
+
+    def states_domain(self, name: str) -> bool:
+        """Whether a reader must be told this parameter's domain, as its meaning does not tell."""
+        own = self.parameter(name)
+        if own.custom.is_stated:
+            return True
+        is_evident = own.role not in (None, Role.CAPACITY) or own.domain.has_zero
+        if not own.meaning or is_evident or name in names_in(self.claim):
+            return False
+        # That a count is not 0 matters only where it divides.
+        powers = self.condition.small.atoms(sympy.Pow) | self.condition.large.atoms(sympy.Pow)
+        return not own.whole or any(p.exp.is_negative and name in names_in(p.base) for p in powers)
 
     def has(self, name: str | None) -> bool:
         """Whether it depends on this parameter of its setting."""

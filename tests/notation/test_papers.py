@@ -83,7 +83,7 @@ def test_a_whole_theorem():
         \begin{theorem}[VC bound]
         \label{thm:vc}
         Suppose that the $m$ examples are independent and identically distributed, the class has
-        VC dimension at most $d$, the loss is the 0-1 loss, and $2m \ge d$.
+        VC dimension at most $d$, the loss is the 0-1 loss, and $d \ge 1$ and $2m \ge d$.
         Then, for any $\delta \in (0, 1)$, with probability at least $1 - \delta$,
         for every $h$ in the class,
         \[
@@ -125,7 +125,7 @@ def test_a_nested_bound_for_one_model_is_not_claimed_for_every_posterior():
 
 
 def test_an_implicit_theorem_concludes_from_its_condition():
-    assert r"$R(h) \le \epsilon$ whenever $\epsilon \le 1$ and \[" in flowed(
+    assert r"$R(h) \le \epsilon$ whenever $\epsilon > 0$ and $\epsilon \le 1$ and \[" in flowed(
         sb.occam_exact.theorem()
     )
 

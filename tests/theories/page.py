@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from symbounds.notation.write.description import explained
 from symbounds.notation.write.text import sentence, text
 from symbounds.theories.catalogue import FAMILIES
 
@@ -20,7 +21,9 @@ E sup mean(σf), and `rad_abs` has the absolute value inside the sup.
 def entry(bound):
     setting, statement = bound.setting, bound._statement
     side = "An upper" if setting.side == "upper" else "A lower"
-    meanings = (f"`{name}` {statement.parameter(name).meaning}" for name in statement.names)
+    meanings = (
+        f"`{name}` {explained(statement, name)}".replace(";", ",") for name in statement.names
+    )
     facts = {
         "Condition": f"`{text(bound.condition)}`",
         "Requires": ", ".join(f"`{text(part)}`" for part in bound.requires),
@@ -28,7 +31,7 @@ def entry(bound):
         "Parameters": "; ".join(meanings),
         "Takes a bound for": "; ".join(f"`{name}`, {kind}" for name, kind in setting.accepts),
         "See also": statement.elsewhere,
-        "Source": str(bound.source),
+        "Source": bound.source.credit,
     }
     sense = "" if setting.sense == "always" else f", {setting.sense}"
     return [

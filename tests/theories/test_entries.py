@@ -19,6 +19,7 @@ SPECIAL = {
     "mcdiarmid": {"epsilon": 31.0},
     "vc_two_sided": {"epsilon": 0.83},
     "no_free_lunch": {"N": 3},
+    "empirical_bernstein": {"epsilon": 0.04},
     "nearest_neighbor": {"D": 2, "epsilon": 0.7},
     "massart": {"epsilon": 0.004},
     "massart_abs": {"epsilon": 0.004},

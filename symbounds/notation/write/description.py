@@ -3,7 +3,6 @@
 import textwrap
 
 from symbounds.model.domain import Domain
-from symbounds.model.parameter import Parameter
 from symbounds.model.setting import Sense
 from symbounds.model.statement import Statement
 from symbounds.notation.write.text import confidence, sentence, text, written
@@ -28,11 +27,9 @@ def describe(statement: Statement) -> str:
         "Assumes": [sentence(assumption) for assumption in setting.assumptions],
         "Requires": [text(requirement) for requirement in statement.requires],
         "With": [f"{name} = {text(value)}" for name, value in statement.substitutions],
-        "Parameters": [
-            f"{name:{width}}  {_explained(statement.parameter(name))}" for name in names
-        ],
+        "Parameters": [f"{name:{width}}  {explained(statement, name)}" for name in names],
         "Note": [statement.reading_note],
-        "Source": [str(statement.source or "")],
+        "Source": [statement.source.credit if statement.source else ""],
     }
     named = statement.name and statement.name != statement.title
     lines = [f"{statement.name}: {statement.title}" if named else statement.title]
@@ -42,8 +39,10 @@ def describe(statement: Statement) -> str:
     return "\n".join(lines)
 
 
-def _explained(parameter: Parameter) -> str:
-    if parameter.meaning and not parameter.custom.is_stated:
+def explained(statement: Statement, name: str) -> str:
+    """A parameter's meaning, and its domain where that is not evident."""
+    parameter = statement.parameter(name)
+    if parameter.meaning and not statement.states_domain(name):
         return parameter.meaning
     domain = "a positive real" if parameter.domain == Domain() else str(parameter.domain)
     domain = f"by default {domain}" if parameter.is_default and parameter.whole else domain

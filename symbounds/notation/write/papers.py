@@ -74,17 +74,22 @@ def typeset(statement: Statement) -> str:
         "\n".join(_displayed(words, "$$", "$$")),
         assumptions and "Assumptions:\n\n" + "\n".join(assumptions),
         substitutions and f"With {listed(substitutions)}.",
-        statement.source and f"Source: {escape_markdown(str(statement.source))}",
+        statement.source and f"Source: {escape_markdown(statement.source.credit)}",
     ]
     return "\n\n".join(str(paragraph) for paragraph in paragraphs if paragraph)
 
 
 def _heading(statement: Statement) -> str:
     """A published title with dashes between names, and no parentheses inside the theorem's own."""
-    if statement.source is None or statement.title == statement.name:
-        return statement.title
-    dashed = re.sub(r"\b([A-Z][a-z]+)-(?=[A-Z][a-z])", r"\1–", statement.title)
-    return re.sub(r" \(([^()]*)\)$", r"; \1", dashed)
+    title, source = statement.title, statement.source
+    if source is None:
+        return title
+    if title != statement.name:
+        dashed = re.sub(r"\b([A-Z][a-z]+)-(?=[A-Z][a-z])", r"\1–", title)
+        title = re.sub(r" \(([^()]*)\)$", r"; \1", dashed)
+    if source.is_adapted:
+        title += f"; adapted from {listed(source.families)} {source.year or ''}".rstrip()
+    return title
 
 
 def _displayed(words: Theorem, opening: str, closing: str) -> list[str]:

@@ -9,6 +9,7 @@ from symbounds.expr.trees import names_in
 from symbounds.model.assumption import Assumption
 from symbounds.model.parameter import Role
 from symbounds.model.setting import Sense, Side
+from symbounds.model.statement import Inevitable
 from symbounds.notation.write.guarantee import Guarantee
 from symbounds.notation.write.text import confidence
 
@@ -39,19 +40,34 @@ class Theorem:
             scope.quantity.offset,
         }
         late = {*self._explained, *self._observed, *names_in(statement.claim)}
-        requires = [needed for needed in statement.requires if needed.names]
+        requires = [r for r in statement.requires if r.names and not isinstance(r, Inevitable)]
         #: A requirement is a hypothesis, unless it speaks of what the conclusion brings in.
-        self._provisos = [self._math(needed) for needed in requires if needed.names & late]
+        provisos = [*self._claim_domain(), *(needed for needed in requires if needed.names & late)]
+        self._provisos = [*map(self._math, dict.fromkeys(provisos))]
         self.requirements = [*self._domains()]
         self.requirements += [self._math(needed) for needed in requires if not needed.names & late]
         for name, clause in self._given():
             (self._provisos if name in self._observed else self.requirements).append(clause)
 
+    @property
+    def _is_claim_free(self) -> bool:
+        """Whether the limit that is claimed is a name, for which the reader picks a value."""
+        claim, limit = self._claim, self._statement.claim
+        is_named = limit.is_Symbol and self._statement.parameter(limit.name).meaning
+        return bool(claim.limit is None and claim.has_quantity and is_named)
+
+    def _claim_domain(self) -> list[Inequality]:
+        """A condition may hold again outside the domain of the limit, where it claims nothing."""
+        statement = self._statement
+        if not self._is_claim_free or any(r.large == statement.claim for r in statement.requires):
+            return []
+        return statement.parameter(statement.claim.name).domain.limits(statement.claim)
+
     def _domains(self) -> Iterator[str]:
-        """A clause for each domain that the author stated."""
+        """A clause for each domain that is not evident."""
         statement = self._statement
         for own in map(statement.parameter, statement.names):
-            if not own.custom.is_stated or own.symbol == statement.claim:
+            if not statement.states_domain(own.name) or own.symbol == statement.claim:
                 continue
             domain, symbol = own.domain, self._claim.print(own.symbol)
             is_required = any(needed.names == {own.name} for needed in statement.requires)
@@ -60,7 +76,7 @@ class Theorem:
             if len(limits) == 2:
                 low = Inequality(limits[0].small, own.symbol, limits[0].strict)
                 written = self._claim.print(low, inline=True) + written.removeprefix(symbol)
-            if domain.whole or not limits:
+            if (domain.whole and own.custom.is_stated) or not limits:
                 yield f"${written}$ is a {'whole' if domain.whole else 'real'} number"
             else:
                 yield f"${written}$"
@@ -140,6 +156,8 @@ class Theorem:
                 name not in known or (own.custom.is_stated and own.symbol != bounded)
             ):
                 yield f"{self._math(own.symbol)} is {self._words(own.phrase)}"
+        if self._is_claim_free:
+            yield f"{self._math(bounded)} is the limit that is claimed"
         elsewhere = claim.assumed.union(*(needed.names for needed in statement.requires))
         if statement.explicit is not None and claim.has_quantity and bounded.name in elsewhere:
             yield f"${claim.print(bounded)} = {claim.print(statement.explicit, inline=True)}$"
@@ -158,7 +176,7 @@ class Theorem:
             quantity.is_vague or wording.typed or quantity.description == quantity.parameter
         )
         if is_printed and is_known and not wording.glosses:
-            formula = f", that is, {wording.definition}" if wording.definition else ""
+            formula = f", that is, {self._phrase(wording.definition)}" if wording.definition else ""
             yield f"${claim.left()}$ is {self._words(quantity.description)}{formula}"
 
     def _slots_of(self, name: str) -> list[str]:
@@ -167,14 +185,17 @@ class Theorem:
 
     def _functions(self) -> Iterator[str]:
         printed, statement = self._claim.print.functions, self._statement
+        log = self._claim.print.glyphs.part("LOG")
         needed = {head for record in printed for head in record.defined_by}
         for record in RECORDS:
             if record.definition and (record in printed or record.head in needed):
-                yield record.definition.replace("LOG", self._claim.print.glyphs.part("LOG"))
-        if not statement.setting.quantity.wording.definition:
-            for name, (subject, formula) in statement.setting.conventions.definitions.items():
-                if statement.has(name) and statement.parameter(name).meaning:
-                    yield f"{subject} is {formula}"
+                yield record.definition.replace("LOG", log)
+        setting = statement.setting
+        if not setting.quantity.wording.definition:
+            for own in setting.parameters:
+                words = setting.conventions.definitions.get(own.meaning)
+                if words and statement.has(own.name) and statement.parameter(own.name).meaning:
+                    yield self._phrase(" is ".join(words).replace("LOG", log))
 
     def _math(self, formula: object) -> str:
         return f"${self._claim.print(formula, inline=True)}$"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from sympy import E, Min, binomial, ceiling, exp, log
+from sympy import E, Min, Rational, binomial, ceiling, exp, log
 
 from symbounds.defaults.notations import OF_POSTERIOR
 from symbounds.defaults.parameters import (
@@ -25,8 +25,9 @@ from symbounds.defaults.quantities import ABSOLUTE, CDF_ERROR, DEVIATION, RISK, 
 from symbounds.expr.inequality import at_least, at_most
 from symbounds.functions import binomial_cdf, kl, kl_inverse
 from symbounds.model.assumption import Assumption
-from symbounds.model.quantity import Quantity
+from symbounds.model.quantity import Quantity, Wording
 from symbounds.model.setting import Sense, Setting
+from symbounds.model.statement import Inevitable
 from symbounds.theories import publications
 from symbounds.theories.common.assumptions import (
     CONSISTENT,
@@ -71,6 +72,10 @@ _PAC_BAYES = declare(
     accepts=(("train_loss", SAMPLED_RISK),),
 )
 _PAC_BAYES_BUDGET = KL + log(2 * sqrt(N) / delta)
+#: It states these bounds for N >= 8.
+_MAURER = publications.MAURER.adapted()
+#: Half the losses at 0 and half at 1, with room for the rounding of such a sample's variance.
+_MOST_VARIANCE = N / 4 / (N - 1) + Rational(1, 10**6)
 
 
 def _test_set(*assumptions: Assumption, bounded: Quantity = _TEST_GAP) -> Setting:
@@ -110,6 +115,8 @@ empirical_bernstein = entry(
     sqrt(2 * sample_variance * log(2 / delta) / N) + 7 * log(2 / delta) / 3 / (N - 1),
     publications.MAURER_PONTIL,
     at_least(N, 2),
+    Inevitable(sample_variance, Rational(1, 2)),  # Whatever N is, so also before it is known.
+    Inevitable(sample_variance, _MOST_VARIANCE),
     elsewhere="hoeffding holds for every N, with no variance.",
 )
 chernoff = entry(
@@ -152,11 +159,11 @@ anytime = entry(
             "anytime_gap",
             "the absolute gap of one model, at every sample size at once",
             latex=ABSOLUTE,
-            ranges_over="for every $#N$ at once",
+            ranges_over="for every size $#N$ of one growing sample at once",
         ),
     ),
     sqrt((N + N0) * log((N + N0) / (N0 * delta**2))) / (2 * N),
-    publications.ROBBINS,
+    publications.ROBBINS.adapted(),  # Rescaled from variance 1 to a loss in [0, 1].
 )
 mcdiarmid = entry(
     "mcdiarmid",
@@ -167,7 +174,9 @@ mcdiarmid = entry(
         (
             IID,
             assume(
-                "bounded_differences", "Changing one example moves the function by at most {}.", c
+                "bounded_differences",
+                "Changing one example moves a fixed real function of the sample by at most {}.",
+                c,
             ),
         ),
     ),
@@ -194,13 +203,18 @@ scenario = entry(
             "the chance that the solution violates a new constraint",
             total=RISK_IS_EPSILON,
             trivial=1,
+            wording=Wording(
+                glosses=("$#R$ is the chance that the solution $#h$ violates a new constraint",)
+            ),
         ),
         Sense.PROBABILITY,
         (
             IID,
             assume(
                 "convex_program",
-                "The program is convex in {} variables, feasible, and has a unique solution.",
+                "Each example is one convex constraint on {} variables. The objective is convex "
+                "and fixed in advance. Under any set of these constraints, the program is feasible "
+                "and has a unique solution.",
                 k,
             ),
         ),
@@ -219,11 +233,12 @@ compression = entry(
         (
             IID,
             ZERO_ONE_LOSS,
-            CONSISTENT,
+            # A compression scheme has no class.
+            replace(CONSISTENT, sentence="The learned hypothesis makes no error on the sample."),
             assume(
                 "compression_scheme",
-                "A rule builds the hypothesis from a set of exactly {} examples. The rule and {} "
-                "are fixed in advance.",
+                "A rule builds the hypothesis from a set of exactly {} of the examples. The rule "
+                "and {} are fixed in advance.",
                 k,
                 k,
             ),
@@ -239,14 +254,14 @@ pac_bayes_kl = entry(
     "PAC-Bayes-kl bound",
     _PAC_BAYES,
     at_most(kl_inverse(train_loss, _PAC_BAYES_BUDGET / N), risk),
-    publications.MAURER,
+    _MAURER,
 )
 pac_bayes_mcallester = entry(
     "pac_bayes_mcallester",
     "McAllester's PAC-Bayes bound",
     _PAC_BAYES,
     sqrt(_PAC_BAYES_BUDGET / (2 * N)),
-    publications.MAURER,
+    _MAURER,
 )
 pac_bayes_catoni = entry(
     "pac_bayes_catoni",

@@ -62,13 +62,13 @@ sgd_decaying = entry(
         AVERAGED_SGD,
         assume(
             "decaying_step",
-            "SGD starts anywhere, and step {} has size {}.",
+            "SGD starts anywhere in the domain, and step {} has size {}.",
             step,
             R / L * sqrt(2 / step),
         ),
     ),
     2 * R * L * sqrt(2 / N),
-    BUBECK,
+    BUBECK.adapted(),  # It has half this constant.
 )
 sgd_strongly_convex = entry(
     "sgd_strongly_convex",
@@ -87,7 +87,8 @@ sgd_smooth = entry(
     _sgd(
         assume(
             "smooth_loss",
-            "The loss is nonnegative, smooth with constant {}, and at most 1 at the origin.",
+            "The loss is nonnegative and at most 1 at the origin, and its gradient has Lipschitz "
+            "constant {}.",
             beta,
         ),
         AVERAGED_SGD,
@@ -109,7 +110,8 @@ nearest_neighbor = entry(
             assume("cube_inputs", "The inputs lie in the unit cube in {} dimensions.", D),
             assume(
                 "lipschitz_labels",
-                "The chance of label 1 has Lipschitz constant {} in the input.",
+                "The labels are 0 and 1, and the chance of label 1 has Lipschitz constant {} in "
+                "the input. Distances are Euclidean.",
                 L,
             ),
         ),

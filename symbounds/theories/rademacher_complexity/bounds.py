@@ -10,6 +10,7 @@ from sympy import E, log
 from symbounds.defaults.parameters import A, B, D, L, N, R, d, delta, rad, rad_abs
 from symbounds.defaults.quantities import (
     ABS_GAP,
+    EMPIRICAL_RAD,
     EVERY_HYPOTHESIS,
     EXCESS_RISK,
     GAP,
@@ -17,10 +18,9 @@ from symbounds.defaults.quantities import (
     RAD,
     RAD_ABS,
     gap,
+    of_vectors,
 )
-from symbounds.defaults.settings import BATCH_LEARNING
 from symbounds.expr.inequality import at_least
-from symbounds.model.parameter import Role
 from symbounds.model.quantity import Quantity
 from symbounds.model.setting import Sense
 from symbounds.theories.common.assumptions import (
@@ -78,7 +78,7 @@ def _surrogate_gap(loss: str) -> Quantity:
 massart = entry(
     "massart",
     "Massart's lemma",
-    declare(_RAD, Sense.ALWAYS, (VECTORS,), accepts=_TAKES_COUNT),
+    declare(of_vectors(_RAD), Sense.ALWAYS, (VECTORS,), accepts=_TAKES_COUNT),
     R * sqrt(2 * log(A)) / N,
     MASSART,
     elsewhere="With absolute values, use massart_abs.",
@@ -86,9 +86,9 @@ massart = entry(
 massart_abs = entry(
     "massart_abs",
     "Massart's lemma with absolute values",
-    declare(_RAD_ABS, Sense.ALWAYS, (VECTORS,), accepts=_TAKES_COUNT),
+    declare(of_vectors(_RAD_ABS), Sense.ALWAYS, (VECTORS,), accepts=_TAKES_COUNT),
     R * sqrt(2 * log(2 * A)) / N,
-    MASSART,
+    MASSART.adapted(),  # It has no absolute value, and so log(A).
 )
 symmetrization = entry(
     "symmetrization",
@@ -133,11 +133,9 @@ rademacher_empirical = entry(
         (
             IID,
             UNIT_LOSS,
-            assume(
-                "sample_rad", "On the sample, the loss class has Rademacher complexity {}.", rad
-            ),
+            assume("sample_rad", "The loss class has empirical Rademacher complexity {}.", rad),
         ),
-        parameters=[replace(BATCH_LEARNING.parameter("rad"), role=Role.OBSERVED)],
+        parameters=[EMPIRICAL_RAD],
         accepts=_TAKES_RAD,
     ),
     2 * rad + 3 * sqrt(log(2 / delta) / (2 * N)),
@@ -206,7 +204,7 @@ vc_rademacher_abs = entry(
         accepts=_TAKES_DIMENSION,
     ),
     sqrt(2 * (d * log(E * N / d) + log(2)) / N),
-    BUBECK,
+    BUBECK.adapted(),  # It has no log(2).
     at_least(N, d),
     elsewhere="For N < d, use massart_abs with sauer_shelah_sum.",
 )

@@ -40,7 +40,7 @@ _GROWTH = declare(
     accepts=_TAKES_DIMENSION,
 )
 _DIMENSION = quantity("vc_dimension", "the VC dimension", parameter="d", kinds=(VC_DIMENSION,))
-_IN_BALL = assume("ball_inputs", "The inputs lie in the Euclidean ball of radius {}.", R)
+_IN_BALL = assume("ball_inputs", "The inputs lie in the Euclidean ball of radius {} about 0.", R)
 _MARGIN = declare(
     gap(
         "margin_gap",
@@ -56,7 +56,8 @@ _MARGIN = declare(
         assume("homogeneous_halfspaces", "The classifiers are halfspaces through the origin."),
         assume(
             "fixed_margin",
-            "The training loss is the share of examples with margin below {}, fixed in advance.",
+            "The training loss is the share of examples with margin below {}, which is fixed in "
+            "advance. A margin is the distance from the boundary, negative on the wrong side.",
             gamma,
         ),
     ),
@@ -181,18 +182,23 @@ no_free_lunch = entry(
             span=(0, 1),
             wording=Wording(
                 mean_latex=r"\mathbb E[#R]",
-                glosses=("$#R$ is the risk of any learner's output on its worst target",),
+                glosses=("$#R$ is the risk of any learner's output $#h$ on its worst target",),
             ),
         ),
         Sense.EXPECTATION,
         (
             IID,
-            assume("shattered_support", "The inputs are uniform on {} shattered points.", d),
+            assume(
+                "shattered_support",
+                "The inputs are uniform on {} points that the class shatters, and a target in the "
+                "class labels them.",
+                d,
+            ),
             ZERO_ONE_LOSS,
         ),
         Side.LOWER,
     ),
     (1 - 1 / d) ** N / 2,
-    publications.UNDERSTANDING_ML,
+    publications.UNDERSTANDING_ML.adapted(),  # It states 1/4, for N up to d/2.
     elsewhere="For a sample size that suffices, use vc_realizable.",
 )
