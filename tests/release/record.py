@@ -1,7 +1,8 @@
 """Ask a release about its whole catalogue and its manual, through its public names alone.
 
 `python -m tests.release.record CLONE`, with the release on the path, writes the records.
-They are never written again from later code.
+They are never written again from later code. Where the release was wrong, `corrections.json` has
+the right output under the same keys.
 """
 
 import doctest

@@ -3,6 +3,7 @@
 import doctest
 import importlib
 import json
+import re
 
 import pytest
 import sympy
@@ -16,11 +17,36 @@ def load(name):
 
 
 CATALOGUE, MANUAL, SURFACE = map(load, ("catalogue.json", "manual.json", "surface.json"))
+#: Outputs that were wrong: words of a theorem, one symbol, and the range of a sample variance.
+CORRECTIONS = load("corrections.json")
+WORDS = {"repr", "markdown", "setting", "theorem default", "theorem mohri", "union", "subs"}
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_an_entry_answers_and_prints_as_released(name):
-    assert record.answers(name) == CATALOGUE[name]
+    assert record.answers(name) == CATALOGUE[name] | CORRECTIONS.get(name, {})
+
+
+def mathematics(key, printed):
+    """An output without its words and provisos, and with one symbol for a complexity."""
+    printed = re.sub(r"\\hat\{\\mathfrak R\}_S|\\mathfrak R_(\w|\{[^}]*\})", "rad", printed)
+    if key in WORDS:
+        return re.findall(r"^(?:\\\[|\$\$)\n  (.*).$|^ {18}(\S.*)", printed, re.MULTILINE)
+    return printed.partition("\nProvided")[0]
+
+
+def test_corrections_leave_formulas_and_numbers_alone():
+    changed = set()
+    for name, corrections in CORRECTIONS.items():
+        for key, corrected in corrections.items():
+            assert corrected != CATALOGUE[name][key]
+            if mathematics(key, corrected) != mathematics(key, CATALOGUE[name][key]):
+                changed.add((name, key))
+    # The release answered with a sample variance of 29.4, which no loss in [0, 1] has.
+    answers = (f"sample_variance: {key}" for key in ("printed", "value", "worked", "array"))
+    assert changed == {("empirical_bernstein", key) for key in ("requires", *answers)}
+    largest = float(CORRECTIONS["empirical_bernstein"]["sample_variance: value"])
+    assert largest == pytest.approx(5000 / (4 * 4999), abs=2e-6)
 
 
 @pytest.mark.parametrize("page", MANUAL)
