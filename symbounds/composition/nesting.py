@@ -190,4 +190,7 @@ def with_fine_print(outer: Statement, inner: Statement) -> Statement:
     )
     symbols = {name: outer.scope.symbol(name) for name in inner.names}
     requires = (*outer.requires, *(part.substitute(symbols) for part in inner.requires))
-    return replace(outer, setting=setting, requires=tuple(dict.fromkeys(requires)))
+    inevitable = (*outer.inevitable, *(part.substitute(symbols) for part in inner.inevitable))
+    return replace(
+        outer, setting=setting, requires=tuple(dict.fromkeys(requires)), inevitable=inevitable
+    )

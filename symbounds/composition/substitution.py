@@ -44,6 +44,7 @@ def rewritten(statement: Statement, values: Formulas) -> Statement:
         setting=replace(statement.setting, assumptions=assumptions),
         condition=statement.condition.substitute(values),
         requires=requires,
+        inevitable=_still_open(statement, statement.inevitable, values, "requires"),
         copies=substitute(statement.copies, values),
     )
 

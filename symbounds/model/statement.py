@@ -6,7 +6,6 @@ from functools import cached_property
 
 import sympy
 
-from symbounds.expr.binders import is_random
 from symbounds.expr.inequality import Inequality
 from symbounds.expr.trees import names_in, substitute
 from symbounds.model.parameter import Parameter, Role
@@ -15,16 +14,6 @@ from symbounds.model.source import Source
 
 #: Makes a statement again, with these parameters in place of its own.
 Remake = Callable[[tuple[Parameter, ...]], "Statement"]
-
-
-class Inevitable(Inequality):
-    """A limit on ``small`` that every sample meets. It refuses values, and is no hypothesis."""
-
-    def map(self, change: Callable[[sympy.Expr], sympy.Expr]) -> "Inevitable":
-        small = change(self.small)
-        # Said of the random summary itself, as in a derivation, it leaves nothing to show.
-        large = small if is_random(small) else change(self.large)
-        return Inevitable(small, large)
 
 
 @dataclass(frozen=True)
@@ -37,6 +26,8 @@ class Statement:
     condition: Inequality
     requires: tuple[Inequality, ...] = ()
     source: Source | None = None
+    #: What the summaries of every sample meet. Given values are held to it; it is no hypothesis.
+    inevitable: tuple[Inequality, ...] = ()
     #: Each parameter of the setting that has been replaced, in terms of the present parameters.
     substitutions: tuple[tuple[str, sympy.Expr], ...] = ()
     #: Parameters that its setting lacks, or has otherwise.
@@ -58,15 +49,6 @@ class Statement:
     probability: str = ""
     #: SymPy simplifies by the signs of symbols, so a wider domain needs the formula read again.
     remake: Remake | None = field(default=None, compare=False)
-
-    def __post_init__(self) -> None:
-        # A formula that does without a summary must not ask for it, only to check it.
-        kept = (
-            needed
-            for needed in self.requires
-            if not isinstance(needed, Inevitable) or names_in(needed.small) <= self.condition.names
-        )
-        object.__setattr__(self, "requires", tuple(kept))
 
     @cached_property
     def scope(self) -> Setting:

@@ -79,6 +79,7 @@ def frame_question(statement: Statement, unknown: str | None, given: tuple[str, 
     condition, requires = restated(statement, changes)
     in_use = {*names, *condition.names}
     requires += tuple(_about_offset(statement, changes, names, asked, in_use))
+    requires += tuple(part for part in statement.inevitable if part.names <= {*names} - {asked})
     vacuity = _vacuity(statement, changes, names[: len(given)])
     return Frame(
         statement,

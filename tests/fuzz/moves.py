@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tests.fuzz import starts
 from tests.fuzz.formulas import formula
-from tests.fuzz.meaning import POSITIVE, UNIT, Meaning, keywords
+from tests.fuzz.meaning import COUNT, POSITIVE, UNIT, Meaning, keywords
 from tests.fuzz.notation import write
 
 FRESH = ["u", "v", "w", "x", "z", "U", "V"]
@@ -58,7 +58,9 @@ def subs_formula(rng, meaning):
         after = meaning.substitute({name: tree}, {new: POSITIVE})
     elif rng.random() < 0.5:
         tree = rng.choice([("*", two, name), ("^", name, two), ("+", name, two)])
-        after = meaning.substitute({name: tree})
+        # A limit that follows "if" is a requirement on the old value, and no domain of the name.
+        is_required = not meaning.declared and domain.low > 1
+        after = meaning.substitute({name: tree}, {name: COUNT} if is_required else {})
     else:
         # Only a monotone formula has a safe side to round to, and N always rounds down.
         trends = meaning.trends(name, rng)

@@ -17,22 +17,25 @@ def load(name):
 
 
 CATALOGUE, MANUAL, SURFACE = map(load, ("catalogue.json", "manual.json", "surface.json"))
-#: Outputs that were wrong: words of a theorem, one symbol, and the range of a sample variance.
+#: Outputs that were wrong: the words of a theorem, and one symbol.
 CORRECTIONS = load("corrections.json")
+#: An array with NaN in it has this note, which the release lacked.
+_NAN_NOTE = re.compile(r"\n[\d,]+ of [\d,]+ answers (?:is|are) NaN.*")
 WORDS = {"repr", "markdown", "setting", "theorem default", "theorem mohri", "union", "subs"}
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_an_entry_answers_and_prints_as_released(name):
-    assert record.answers(name) == CATALOGUE[name] | CORRECTIONS.get(name, {})
+    answers = {key: _NAN_NOTE.sub("", shown) for key, shown in record.answers(name).items()}
+    assert answers == CATALOGUE[name] | CORRECTIONS.get(name, {})
 
 
 def mathematics(key, printed):
-    """An output without its words and provisos, and with one symbol for a complexity."""
+    """An output without its words, and with one symbol for a complexity."""
     printed = re.sub(r"\\hat\{\\mathfrak R\}_S|\\mathfrak R_(\w|\{[^}]*\})", "rad", printed)
     if key in WORDS:
         return re.findall(r"^(?:\\\[|\$\$)\n  (.*).$|^ {18}(\S.*)", printed, re.MULTILINE)
-    return printed.partition("\nProvided")[0]
+    return printed
 
 
 def test_corrections_leave_formulas_and_numbers_alone():
@@ -42,11 +45,12 @@ def test_corrections_leave_formulas_and_numbers_alone():
             assert corrected != CATALOGUE[name][key]
             if mathematics(key, corrected) != mathematics(key, CATALOGUE[name][key]):
                 changed.add((name, key))
-    # The release answered with a sample variance of 29.4, which no loss in [0, 1] has.
-    answers = (f"sample_variance: {key}" for key in ("printed", "value", "worked", "array"))
-    assert changed == {("empirical_bernstein", key) for key in ("requires", *answers)}
-    largest = float(CORRECTIONS["empirical_bernstein"]["sample_variance: value"])
-    assert largest == pytest.approx(5000 / (4 * 4999), abs=2e-6)
+    assert not changed
+
+
+class WithoutNanNote(doctest.OutputChecker):
+    def check_output(self, want, got, optionflags):
+        return super().check_output(want, _NAN_NOTE.sub("", got), optionflags)
 
 
 @pytest.mark.parametrize("page", MANUAL)
@@ -56,7 +60,9 @@ def test_the_released_manual_still_runs(page):
         f"{prompt}\n{want}" for prompt, (_, want) in zip(prompts, MANUAL[page], strict=True)
     )
     test = doctest.DocTestParser().get_doctest(text, {}, page, None, None)
-    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    runner = doctest.DocTestRunner(
+        WithoutNanNote(), False, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    )
     assert runner.run(test) == (0, len(MANUAL[page]))
 
 

@@ -9,7 +9,6 @@ from symbounds.expr.trees import names_in
 from symbounds.model.assumption import Assumption
 from symbounds.model.parameter import Role
 from symbounds.model.setting import Sense, Side
-from symbounds.model.statement import Inevitable
 from symbounds.notation.write.guarantee import Guarantee
 from symbounds.notation.write.text import confidence
 
@@ -40,7 +39,7 @@ class Theorem:
             scope.quantity.offset,
         }
         late = {*self._explained, *self._observed, *names_in(statement.claim)}
-        requires = [r for r in statement.requires if r.names and not isinstance(r, Inevitable)]
+        requires = [needed for needed in statement.requires if needed.names]
         #: A requirement is a hypothesis, unless it speaks of what the conclusion brings in.
         provisos = [*self._claim_domain(), *(needed for needed in requires if needed.names & late)]
         self._provisos = [*map(self._math, dict.fromkeys(provisos))]

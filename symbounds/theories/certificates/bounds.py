@@ -27,7 +27,6 @@ from symbounds.functions import binomial_cdf, kl, kl_inverse
 from symbounds.model.assumption import Assumption
 from symbounds.model.quantity import Quantity, Wording
 from symbounds.model.setting import Sense, Setting
-from symbounds.model.statement import Inevitable
 from symbounds.theories import publications
 from symbounds.theories.common.assumptions import (
     CONSISTENT,
@@ -115,8 +114,7 @@ empirical_bernstein = entry(
     sqrt(2 * sample_variance * log(2 / delta) / N) + 7 * log(2 / delta) / 3 / (N - 1),
     publications.MAURER_PONTIL,
     at_least(N, 2),
-    Inevitable(sample_variance, Rational(1, 2)),  # Whatever N is, so also before it is known.
-    Inevitable(sample_variance, _MOST_VARIANCE),
+    inevitable=(at_most(sample_variance, Rational(1, 2)), at_most(sample_variance, _MOST_VARIANCE)),
     elsewhere="hoeffding holds for every N, with no variance.",
 )
 chernoff = entry(

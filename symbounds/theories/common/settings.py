@@ -41,13 +41,13 @@ def entry(
     formula: sympy.Expr | Inequality,
     source: Source,
     *requires: Inequality,
-    elsewhere: str = "",
+    **more: Any,
 ) -> Bound:
     """A catalogue entry. A bare formula bounds the setting's quantity."""
     if not isinstance(formula, Inequality):
         claim = setting.symbol(setting.quantity.parameter)
         formula = bounding(setting, formula, claim, setting.side is Side.UPPER)
-    return Bound(Statement(name, title, setting, formula, requires, source, elsewhere=elsewhere))
+    return Bound(Statement(name, title, setting, formula, requires, source, **more))
 
 
 # The kinds of value that one bound may supply to another.
