@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from symbounds.errors import BoundError
 from symbounds.learning.inputs import Floats, as_array, as_positive
+from symbounds.learning.progress import progress
 
 Output = Literal["average", "weighted", "last"]
 
@@ -64,13 +65,17 @@ def projected_sgd(
         raise BoundError("Give the domain once: radius for a ball, or project for another set.")
     w = project(np.atleast_1d(as_array("start", start)))
     mean, t = np.zeros_like(w), 0
-    for t, example in enumerate(examples, 1):
-        mean += (w - mean) * _SHARES[output](t)
-        slope = np.asarray(gradient(w, example))
-        if slope.size != w.size:
-            raise BoundError(f"The gradient has shape {slope.shape}; return that of w, {w.shape}.")
-        size = as_positive("step", step(t) if callable(step) else step)
-        w = project(w - size * slope.reshape(w.shape))
+    with progress(None, "step") as advance:
+        for t, example in enumerate(examples, 1):
+            mean += (w - mean) * _SHARES[output](t)
+            slope = np.asarray(gradient(w, example))
+            if slope.size != w.size:
+                raise BoundError(
+                    f"The gradient has shape {slope.shape}; return that of w, {w.shape}."
+                )
+            size = as_positive("step", step(t) if callable(step) else step)
+            w = project(w - size * slope.reshape(w.shape))
+            advance(1)
     if not t:
         raise BoundError("There are no examples; give at least one.")
     if not np.isfinite(w).all():

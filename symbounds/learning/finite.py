@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,10 +18,14 @@ from symbounds.learning.inputs import (
     as_positive,
     as_targets,
     in_coding,
+    within_floats,
 )
 from symbounds.learning.losses import zero_one_loss
+from symbounds.learning.progress import progress
 
 Hypothesis = Callable[[Floats], ArrayLike]
+
+_MOST_HYPOTHESES = 10**6
 
 
 @dataclass(frozen=True)
@@ -110,11 +115,19 @@ def learn_finite(
     """
     inputs = as_array("X", X, (1, 2))
     targets = as_targets(y, len(inputs))
-    members = list(hypotheses) if isinstance(hypotheses, Iterable) else []
+    members = (
+        list(islice(hypotheses, _MOST_HYPOTHESES + 1)) if isinstance(hypotheses, Iterable) else []
+    )
+    if len(members) > _MOST_HYPOTHESES:
+        raise BoundError(f"The limit is {_MOST_HYPOTHESES:,} hypotheses; give fewer.")
     if not members or not all(map(callable, members)):
         raise BoundError("hypotheses must be a list of one or more functions of X.")
-    predictions = (as_array("a prediction", member(inputs)) for member in members)
-    losses = [as_array("the loss", loss(each, targets)).mean() for each in predictions]
+    losses = []
+    with progress(len(members), "hypothesis") as advance:
+        for member in members:
+            predictions = as_array("a prediction", member(inputs))
+            losses.append(as_array("the loss", loss(predictions, targets)).mean())
+            advance(1)
     best = int(np.argmin(losses))
     return Choice(best, members[best], float(losses[best]))
 
@@ -140,6 +153,7 @@ def tilt(prior: Floats, energy: Floats) -> tuple[Floats, Floats]:
     return weights, np.maximum(divergence, 0.0)
 
 
+@within_floats()
 def gibbs_posterior(losses: ArrayLike, *, rate: float, prior: ArrayLike | None = None) -> Posterior:
     """Weigh each hypothesis by ``prior*exp(-rate*total loss)``. The prior is uniform if omitted.
 

@@ -1,6 +1,8 @@
 """Read users' arrays and numbers, or refuse them with the cause."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from numbers import Real
 from typing import Any
 
@@ -14,9 +16,46 @@ Bools = NDArray[np.bool_]
 #: The negative and the positive label, as the user writes them.
 Coding = tuple[int, int]
 
+#: The most numbers in an array, and in Python's own sequences, which are slower to read.
+_MOST_ENTRIES, _MOST_LISTED = 5 * 10**7, 10**7
+#: The most examples that a learner sorts.
+_MOST_SORTED = 4 * 10**6
+
+
+def entries(value: Any) -> int:
+    """How many numbers a value holds, judged without copying it."""
+    count = 1
+    for _ in range(64):  # NumPy takes no more axes, and a list may hold itself.
+        if isinstance(value, range):
+            return count * max(0, -((value.start - value.stop) // value.step))
+        if not (isinstance(value, list | tuple) and value):
+            break
+        count, value = count * len(value), value[0]
+    return count * math.prod(getattr(value, "shape", ()))
+
+
+def refuse_long_sort(examples: int) -> None:
+    if examples > _MOST_SORTED:
+        raise BoundError(f"The limit is {_MOST_SORTED:,} examples; give fewer.")
+
+
+@contextmanager
+def within_floats() -> Iterator[None]:
+    """An overflow would otherwise end in a wrong answer."""
+    try:
+        with np.errstate(all="raise", under="ignore"):
+            yield
+    except FloatingPointError:
+        raise BoundError(
+            "The numbers pass the range of floats, 1e-308 to 1e308, on the way; rescale them."
+        ) from None
+
 
 def as_array(name: str, value: ArrayLike, dims: tuple[int, ...] | None = None) -> Floats:
     """Finite floats. With ``dims``, not empty and with one of these numbers of axes."""
+    most = _MOST_LISTED if isinstance(value, list | tuple | range) else _MOST_ENTRIES
+    if entries(value) > most:
+        raise BoundError(f"{name} passes the limit of {most:,} numbers; give fewer.")
     try:
         array = np.asarray(value)
         if array.dtype.kind == "c":

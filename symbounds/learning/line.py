@@ -8,7 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from symbounds.errors import BoundError
-from symbounds.learning.inputs import Coding, as_count, as_labels, as_points, in_coding
+from symbounds.learning.inputs import (
+    Coding,
+    as_count,
+    as_labels,
+    as_points,
+    in_coding,
+    refuse_long_sort,
+)
 
 _MAX_TABLE = 5 * 10**7
 
@@ -40,6 +47,7 @@ def best_gains(walk: NDArray[Any], changes: int) -> Iterator[NDArray[Any]]:
 
 def _fit(X: ArrayLike, y: ArrayLike, changes: int) -> IntervalUnion:
     x = as_points(X, 1)[:, 0]
+    refuse_long_sort(len(x))
     positive, coding = as_labels(y, len(x))
     places, place_of = np.unique(x, return_inverse=True)
     changes = min(changes, len(places) + 1)

@@ -3,17 +3,35 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from symbounds.learning.inputs import Floats, as_labels, as_points, as_positive, as_targets
+from symbounds.errors import BoundError
+from symbounds.learning.inputs import (
+    Floats,
+    as_labels,
+    as_points,
+    as_positive,
+    as_targets,
+    within_floats,
+)
 from symbounds.learning.losses import hinge_loss, logistic_loss, squared_loss
 
 #: From the predictions to each example's loss and its slope.
 _Smooth = Callable[[Floats], tuple[Floats, Floats]]
 #: From a unit vector to weights in the unit ball, and the way back for a gradient.
 _Chart = Callable[[Floats], tuple[Floats, Callable[[Floats], Floats]]]
+
+#: The most rows times columns times the lesser of the two, in a matrix that is factorised.
+_MOST_FACTORISED = 4 * 10**9
+#: The work of one descent, in units of about a nanosecond.
+_MOST_DESCENT = 5 * 10**9
+_TOO_SLOW = (
+    "The descent does not settle within the limit of {:,} passes over data of this size; give "
+    "fewer examples or features, bring the features to one scale, or use projected_sgd."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +60,7 @@ def ridge_in_ball(curvature: Floats, pull: Floats, radius: float) -> Floats:
     return np.asarray(weights / np.maximum(norm / radius, 1))
 
 
+@within_floats()
 def least_squares(X: ArrayLike, y: ArrayLike, *, radius: float) -> Linear:
     """Least squares with weights of Euclidean norm at most ``radius``: ridge, as a constraint.
 
@@ -61,6 +80,11 @@ def least_squares(X: ArrayLike, y: ArrayLike, *, radius: float) -> Linear:
     """
     points = as_points(X)
     targets = as_targets(y, len(points))
+    if points.size * max(min(points.shape), 150) > _MOST_FACTORISED:
+        raise BoundError(
+            f"Examples times features times the lesser of the two (at least 150) may be "
+            f"{_MOST_FACTORISED:,} at most; give fewer, or use projected_sgd."
+        )
     left, sizes, right = np.linalg.svd(points, full_matrices=False)
     sizes[sizes < sizes[0] * 1e-14] = 0
     rotated = ridge_in_ball(sizes**2, sizes * (targets @ left), as_positive("radius", radius))
@@ -83,7 +107,14 @@ def _minimise(
     """Minimise each loss in turn. A sphere maps onto the ball, which removes the constraint."""
     from scipy.optimize import minimize
 
+    most = _MOST_DESCENT // (2 * points.size + 30 * len(points) + 300 * len(start) + 10**5)
+    if most < 20:
+        raise BoundError(_TOO_SLOW.format(most))
+    passes = count(1)
+
     def objective(vector: Floats, loss: _Smooth) -> tuple[float, Floats]:
+        if next(passes) > most:
+            raise BoundError(_TOO_SLOW.format(most))
         length = np.linalg.norm(vector)
         unit = vector / length
         weights, pull_back = chart(unit)
@@ -99,6 +130,7 @@ def _minimise(
     return radius * chart(vector)[0]
 
 
+@within_floats()
 def lasso(X: ArrayLike, y: ArrayLike, *, radius: float) -> Linear:
     """Least squares with weights whose sizes sum to at most ``radius``.
 
@@ -139,6 +171,7 @@ def _logistic(margins: Floats) -> tuple[Floats, Floats]:
         return np.logaddexp(0, -margins), -np.exp(-np.logaddexp(0, margins))
 
 
+@within_floats()
 def _classify(
     X: ArrayLike,
     y: ArrayLike,

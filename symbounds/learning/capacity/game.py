@@ -8,6 +8,7 @@ from typing import NoReturn
 import numpy as np
 from numpy.typing import ArrayLike
 
+from symbounds.budget import time_limit
 from symbounds.errors import BoundError
 from symbounds.learning.capacity.points import (
     MAX_COORDINATES,
@@ -74,6 +75,7 @@ class Dimension:
 class HypothesisClass(ABC):
     """A set of classifiers with labels 0 and 1. Every answer is exact."""
 
+    @time_limit()
     def shatters(self, points: ArrayLike) -> Shattering:
         """Whether the class labels the points in every way and, if not, a way that defeats it.
 
@@ -92,6 +94,7 @@ class HypothesisClass(ABC):
             return Shattering(None)
         return Shattering(tuple(labels_of([defeat], len(encoded))[0].tolist()))
 
+    @time_limit()
     def growth(self, points: ArrayLike) -> int:
         """The number of ways in which the class labels these points.
 
@@ -107,6 +110,7 @@ class HypothesisClass(ABC):
         encoded = self._encode(self._rows(points))
         return self._count(encoded) if len(encoded) else 1
 
+    @time_limit()
     def labellings(self, points: ArrayLike) -> Array:
         """Those ways, one a row.
 
@@ -123,6 +127,7 @@ class HypothesisClass(ABC):
         masks = self._masks(encoded) if len(encoded) else [0]
         return labels_of(sorted(masks), len(encoded))
 
+    @time_limit()
     def vc_dimension(
         self, points: ArrayLike | None = None, *, limit: int | None = None
     ) -> Dimension:

@@ -40,6 +40,9 @@ class Halfspaces(HypothesisClass):
 
     def _encode(self, rows: Array) -> Array:
         """Integer vectors, whose labels are the signs of their products with one weight vector."""
+        if rows.dtype.kind in "iu":
+            ones = np.ones((len(rows), int(not self.through_origin)), rows.dtype)
+            return np.hstack([rows, ones]).astype(object)
         vectors = []
         for point in exact(rows):
             vector = [*point] if self.through_origin else [*point, 1]
@@ -69,7 +72,7 @@ class Halfspaces(HypothesisClass):
         count, rank = distinct.shape
         if rank == count and distinct.any():
             return 1 << len(distinct)
-        if _cover(count, rank) * rank > _MAX_COUNTED:
+        if _cover(count, rank) * rank * _slowdown(distinct) > _MAX_COUNTED:
             raise BoundError(
                 f"The labellings of these {count} points are too many to count; give fewer "
                 "points, or bound their number by sauer_shelah_sum."
@@ -79,7 +82,8 @@ class Halfspaces(HypothesisClass):
     def _masks(self, points: Array) -> list[int]:
         points = _spanning(points)
         # A cell costs as much work as 150 labels.
-        refuse_long_list(_cover(*points.shape) * (1 + 150 // len(points)), len(points))
+        cells = _cover(*points.shape) * _slowdown(points)
+        refuse_long_list(cells * (1 + 150 // len(points)), len(points))
         return _cells(points, len(points), 1)
 
     def _ceiling(self) -> tuple[int, str]:
@@ -93,9 +97,17 @@ class Halfspaces(HypothesisClass):
         return np.eye(count, self.D, 0 if self.through_origin else -1, dtype=int)
 
 
+def _bits(integers: Array) -> int:
+    return max(map(int.bit_length, integers.flat))
+
+
+def _slowdown(integers: Array) -> int:
+    """How many times longer arithmetic takes than on the digits of ordinary floats."""
+    return 1 + _bits(integers) // 128 + (_bits(integers) // 300) ** 2
+
+
 def _matrix(integers: Array) -> fmpz_mat:
-    bits = max(map(int.bit_length, integers.flat))
-    if min(integers.shape) ** 2 * bits > _MAX_BITS:
+    if min(integers.shape) ** 2 * _bits(integers) > _MAX_BITS:
         raise BoundError(
             "Exact elimination on so many points in so many dimensions would take too long; "
             "give fewer points, or round the coordinates to fewer digits."
@@ -105,7 +117,10 @@ def _matrix(integers: Array) -> fmpz_mat:
 
 def _spanning(vectors: Array) -> Array:
     """Drop each coordinate that earlier ones determine."""
-    echelon, _, rank = _matrix(vectors).rref()
+    matrix = _matrix(vectors)
+    if matrix.rank() == vectors.shape[1]:
+        return vectors
+    echelon, _, rank = matrix.rref()
     pivots = [next(axis for axis, x in enumerate(row) if x) for row in echelon.tolist()[:rank]]
     return vectors[:, pivots or [0]]
 

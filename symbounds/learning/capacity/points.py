@@ -1,6 +1,5 @@
 """Read points exactly, and write labellings as bit masks: bit i is the label of point i."""
 
-import math
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from symbounds.errors import BoundError
-from symbounds.learning.inputs import as_count
+from symbounds.learning.inputs import as_count, entries
 
 Array = NDArray[Any]
 
@@ -26,6 +25,8 @@ def whole(name: str, value: Any, least: int = 1, most: int = 10**9) -> int:
 
 def as_rows(points: ArrayLike, width: int | None) -> Array:
     """One point a row. A flat list is points on a line, or one point if the width says so."""
+    if entries(points) > MAX_COORDINATES:
+        raise BoundError(f"The limit is {MAX_COORDINATES:,} coordinates in all; give fewer points.")
     # Objects, because NumPy would round a long integer that stands beside a float.
     rows = np.asarray(points, dtype=object if isinstance(points, list | tuple) else None)
     if rows.ndim == 1:
@@ -38,8 +39,6 @@ def as_rows(points: ArrayLike, width: int | None) -> Array:
             f"Give a list of points, each with {width or 'the same number of'} "
             f"coordinate{'s' * (width != 1)}; got an array of shape {rows.shape}."
         )
-    if rows.size > MAX_COORDINATES:
-        raise BoundError(f"The limit is {MAX_COORDINATES:,} coordinates in all; give fewer points.")
     return rows
 
 
@@ -63,12 +62,17 @@ def _fraction(value: object) -> Fraction:
 
 def ranks(rows: Array) -> Array:
     """Each coordinate's place along its axis, equal values alike."""
+    if rows.dtype == object and all(type(x) in (int, float) and abs(x) < 2**53 for x in rows.flat):
+        rows = rows.astype(float)
+    # Floats of one type are in the order of their shortest decimals.
+    if rows.dtype.kind in "biuf" and np.isfinite(rows).all():
+        return np.array([np.unique(column, return_inverse=True)[1] for column in rows.T]).T
     columns = []
     for column in exact(rows).T:
-        scale = math.lcm(*{value.denominator for value in column})
-        integers = [value.numerator * (scale // value.denominator) for value in column]
-        place = {value: index for index, value in enumerate(sorted(set(integers)))}
-        columns.append([place[value] for value in integers])
+        # Integers compare faster than fractions, which only break their ties.
+        keys = [((value.numerator << 64) // value.denominator, value) for value in column]
+        place = {key: index for index, key in enumerate(sorted(set(keys)))}
+        columns.append([place[key] for key in keys])
     return np.array(columns, np.int64).T
 
 

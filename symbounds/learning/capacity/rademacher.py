@@ -11,11 +11,13 @@ from numpy.typing import ArrayLike
 from symbounds.errors import BoundError
 from symbounds.learning.capacity.points import Array, whole
 from symbounds.learning.inputs import as_array, as_positive
+from symbounds.learning.progress import progress
 from symbounds.notation.write.numbers import rounded
 
 #: The most multiplications in one estimate: about a minute's work.
 MAX_WORK = 2 * 10**12
 _BATCH_ENTRIES = 2**19
+_MOST_BATCH_ENTRIES = 2**25
 
 
 @dataclass(frozen=True, repr=False)
@@ -176,8 +178,13 @@ def _estimate(
     spread += places * 2.0 ** (-24 if short else -52)
     table = np.ascontiguousarray(table, np.float32 if short else np.float64)
     batch = max(64, _BATCH_ENTRIES // max(rows, N))
+    batch = max(1, min(batch, _MOST_BATCH_ENTRIES // max(rows, N)))
     signs = _all_signs(N, batch) if exact else _random_signs(N, batch, draws, seed)
-    totals = (supremum(table @ sigma.astype(table.dtype)).sum(dtype=float) for sigma in signs)
+    totals = []
+    with progress(draws, "draw") as advance:
+        for sigma in signs:
+            totals.append(supremum(table @ sigma.astype(table.dtype)).sum(dtype=float))
+            advance(sigma.shape[1])
     mean = math.fsum(totals) / draws / N
     interval = (max(0.0, mean - spread) * scale, (mean + spread) * scale)
     return Estimate(name, mean * scale, interval, 0.0 if exact else delta, draws, seed, exact)
