@@ -2,6 +2,7 @@
 
 import math
 import secrets
+from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
@@ -20,7 +21,7 @@ from symbounds.montecarlo.experiment import Experiment, Runner
 from symbounds.montecarlo.judging import report_of, trials_needed
 from symbounds.montecarlo.own_runner import OwnRunner
 from symbounds.montecarlo.report import Report
-from symbounds.montecarlo.trials import Tally, refuse_too_large, run, work
+from symbounds.montecarlo.trials import Tally, nanoseconds, refuse_too_large, run, work
 from symbounds.solving.names import merged
 from symbounds.theories.runners import RUNNERS
 from symbounds.theories.spans import span_of
@@ -28,6 +29,8 @@ from symbounds.theories.spans import span_of
 _USUAL_TRIALS = 4000
 #: About the operations that a check spends if the trials are not given.
 _SPARE_WORK = 5 * 10**8
+#: And the most time, in nanoseconds, even if a verdict needs more.
+_MOST_UNASKED = 5 * 10**9
 _OWN = "or pass runner=, a function runner(rng, **parameters) that returns one trial's quantity."
 
 
@@ -59,7 +62,7 @@ def check(
     Args:
         bound: What to test.
         values: Values by name, as a mapping.
-        trials: 4,000 if omitted, adjusted for power and cost.
+        trials: 4,000 if omitted, adjusted for power and to end within about five seconds.
         seed: The same seed gives the same report for any ``n_jobs``.
         n_jobs: The number of processes; -1 for every core.
         runner: ``runner(rng, **parameters)`` gives one trial's quantity.
@@ -98,9 +101,12 @@ def check(
 
     chances = sum(not (each.exact or each.aside) for each in experiments)
     level = verdict.FALSE_ALARM / max(chances, 1)
+    is_open = trials is None and runner is None
     trials = trials or _enough(claim, experiments, level)
     for experiment in experiments:
         refuse_too_large(experiment, claim.copies, 1 if experiment.exact else trials)
+    if is_open:
+        trials = _in_time(claim, experiments, trials)
     tallies = [Tally(experiment, claim, trials) for experiment in experiments]
     run(tallies, claim.copies, seed, n_jobs)
     return report_of(claim, tallies, level, seed)
@@ -169,3 +175,17 @@ def _enough(claim: CheckedBound, experiments: Sequence[Experiment], level: float
     affordable = _SPARE_WORK // max(cost, 1)
     wanted = needed if needed <= max(affordable, _USUAL_TRIALS) else 0
     return max(wanted, min(affordable, _USUAL_TRIALS), 1)
+
+
+def _in_time(claim: CheckedBound, experiments: Sequence[Experiment], wanted: int) -> int:
+    """As many of these trials as a call may take when nobody asked for a long one."""
+
+    def cost(trials: int) -> int:
+        return sum(nanoseconds(each, claim, trials) for each in experiments if not each.exact)
+
+    if trials := bisect(range(1, wanted + 1), _MOST_UNASKED, key=cost):
+        return trials
+    raise BoundError(
+        "One trial would pass the limit of about five seconds; check the bound at a smaller size, "
+        "or give trials=, which lifts that limit."
+    )

@@ -25,6 +25,7 @@ Term: TypeAlias = str | sympy.Expr
 _LARGEST_COUNT, _LARGEST_REAL = 10**15, 1e50
 #: Past this sample size, floats no longer settle a binomial tail, and each one goes to Arb.
 _LARGEST_TAIL = 10**7
+_MOST_BITS = 10**6
 
 
 def _float(number: sympy.Expr) -> float:
@@ -65,7 +66,11 @@ class CheckedBound:
         self._sign = -1 if quantity.total and not quantity.total.rises else 1
         #: Whether the claim depends on the sample.
         self.varies = bool(self._offset) or not observed.isdisjoint(statement.names)
+        #: A claim on the total is a limit on one side of it, whatever the quantity.
         self.two_sided = quantity.is_two_sided and not self._offset
+        self._has_tail = any(
+            r.is_costly and r.jumps for _, r in calls_in(statement.condition.margin)
+        )
         self.copies = self.count(statement.copies)
         self.delta = self._chance_of_failure() if may_fail else None
         size = (
@@ -133,12 +138,28 @@ class CheckedBound:
         size = _float(build(sympy.log, self._number(term)))
         return math.log(max(self.count(term), 1)) if size < 34 else size
 
+    def whole(self, term: Term) -> int:
+        """A count in full, rounded down."""
+        number = self._number(term)
+        if number.is_Rational:
+            return int(number)
+        if (bits := self.bits(term)) > _MOST_BITS:
+            raise BoundError(
+                f"{term} is too large to write out; experiments take up to 2**{_MOST_BITS}."
+            )
+        digits, shift = map(int, enclose(number, {}, bits + 128).mid().man_exp())
+        return digits << shift if shift >= 0 else digits >> -shift
+
     def bits(self, term: Term) -> int:
         """The base-2 logarithm of a count, rounded down."""
         number = self._number(term)
         if number.is_Rational:
             return int(number).bit_length() - 1
         return math.floor(self.log(term) / math.log(2) * (1 + 1e-15))
+
+    def measure(self, values: NDArray[Any]) -> NDArray[Any]:
+        """What the claim limits. Runners give signed values, and a two-sided claim their size."""
+        return np.abs(values) if self.two_sided else values
 
     def arguments(self, asked: Collection[str]) -> dict[str, Any]:
         """Plain numbers for a user's runner: the bound's own, and those that it asks for."""
@@ -188,8 +209,7 @@ class CheckedBound:
                 offset = trials[count] / self.count(size)
         if not (used or (self._offset or "") in trials or math.isnan(self.size)):
             return np.array(self.size)
-        has_tail = any(r.is_costly and r.jumps for _, r in calls_in(statement.condition.margin))
-        if used and has_tail and size and self.typical(size, 0) > _LARGEST_TAIL:
+        if used and self._has_tail and size and self.typical(size, 0) > _LARGEST_TAIL:
             raise BoundError(
                 f"Each trial needs its own binomial tail, which takes too long past {size} = 1e7; "
                 f"check the bound at a smaller {size}."
@@ -199,6 +219,15 @@ class CheckedBound:
             return claimed
         part = self._sign * (claimed - (self.real(self._offset) if offset is None else offset))
         return np.asarray(part + (-4e-16 if self.lower else 4e-16))
+
+    def nanoseconds(self, samples: int) -> int:
+        """About how long ``at`` takes for so many samples."""
+        if not self.varies:
+            return 0
+        size = self.setting.size
+        # Samples with one count share a claim, and the counts lie within a few deviations.
+        distinct = min(samples, 3 * math.isqrt(self.count(size)) + 1) if size else samples
+        return 5 * 10**6 + 1000 * samples + self._has_tail * 400_000 * distinct
 
     def along(self, name: str, values: NDArray[Any]) -> NDArray[np.float64]:
         """The size claimed at other values of one parameter."""

@@ -36,6 +36,9 @@ class Experiment:
     #: Reported, but no part of the verdict.
     aside: bool = False
     largest_batch: int = 2048
+    #: About the nanoseconds of one operation, and those that a batch of any size takes besides.
+    pace: int = 35
+    overhead: int = 0
 
 
 Builder = Callable[[CheckedBound], Iterable[Experiment]]

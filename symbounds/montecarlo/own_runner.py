@@ -58,9 +58,15 @@ class OwnRunner:
             for name, value in available.items()
             if self.takes_any or name in self.parameters
         }
+        if value_range and claim.two_sided:
+            low, high = value_range
+            value_range = max(low, -high, 0), max(-low, high)
+        examples = claim.arguments([size := claim.setting.size or ""]).get(size)
         return Experiment(
             f"your runner, {getattr(self.function, '__name__', type(self.function).__name__)}",
-            _Repeat(self.function, arguments, value_range, claim.setting),
+            _Repeat(
+                self.function, arguments, value_range, claim.setting, claim.two_sided, examples
+            ),
             passes=10**4,
             span=value_range or implied,
             largest_batch=50,
@@ -73,16 +79,20 @@ class _Repeat:
     arguments: Mapping[str, Any]
     value_range: Span | None
     setting: Setting
+    two_sided: bool
+    examples: float | None
 
     def __call__(self, rng: Generator, trials: int) -> Trials:
-        rows = [_as_row(self.function(rng, **self.arguments), self.setting) for _ in range(trials)]
+        results = (self.function(rng, **self.arguments) for _ in range(trials))
+        rows = [_as_row(result, self.setting, self.examples) for result in results]
         if any(row.keys() != rows[0].keys() for row in rows):
             raise BoundError(
                 "The runner's results differ in their keys; return the same each time."
             )
         found = {name: np.array([row[name] for row in rows]) for name in rows[0]}
         low, high = self.value_range or (-math.inf, math.inf)
-        for value in found["quantity"].min(), found["quantity"].max():
+        values = np.abs(found["quantity"]) if self.two_sided else found["quantity"]
+        for value in values.min(), values.max():
             if not low <= value <= high:
                 raise BoundError(
                     f"The runner gave {value:g}, outside value_range; widen the range."
@@ -90,7 +100,7 @@ class _Repeat:
         return found
 
 
-def _as_row(result: Any, setting: Setting) -> dict[str, float]:
+def _as_row(result: Any, setting: Setting, examples: float | None) -> dict[str, float]:
     quantity, observed = setting.quantity, setting.with_role(Role.OBSERVED)
     named = result if isinstance(result, Mapping) else {"quantity": result}
     row = {name: _as_number(value) for name, value in named.items()}
@@ -99,6 +109,11 @@ def _as_row(result: Any, setting: Setting) -> dict[str, float]:
     if quantity.total:
         other = " with ".join(filter(None, [quantity.total.name, quantity.offset]))
     total = quantity.total or (None if quantity.is_named else setting.conventions.usual_total)
+    for alias in setting.aliases:
+        # A count stands for its share of the examples.
+        is_needed = total and total.name in row and alias.parameter in total.others - row.keys()
+        if is_needed and examples and alias.is_two_way and alias.name in row:
+            row[alias.parameter] = row[alias.name] / examples
     if total and total.others <= row.keys() and total.name in row:
         part = row.pop(total.name) - sum(row[name] for name in total.others)
         row.setdefault("quantity", part if total.rises else -part)

@@ -1,13 +1,13 @@
 """Run an experiment's trials in seeded batches, and keep a summary of fixed size."""
 
 import math
-import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 
 from symbounds.errors import BoundError
+from symbounds.learning.progress import progress
 from symbounds.montecarlo.checked_bound import CheckedBound
 from symbounds.montecarlo.experiment import Array, Experiment, Trials
 
@@ -21,6 +21,18 @@ _MOST_TRIAL_WORK, _MOST_WORK = 2 * 10**7, 10**12
 def work(experiment: Experiment, copies: int) -> int:
     """About how many operations one trial takes."""
     return (experiment.cells * experiment.passes + 10) * copies
+
+
+def _batch_size(experiment: Experiment, copies: int) -> int:
+    return max(1, min(_BATCH_CELLS // (experiment.cells * copies), experiment.largest_batch))
+
+
+def nanoseconds(experiment: Experiment, claim: CheckedBound, trials: int) -> int:
+    """About how long the trials take. It is counted, so it is the same on every machine."""
+    size = min(_batch_size(experiment, claim.copies), trials)
+    batch = experiment.overhead + 150 * experiment.table + claim.nanoseconds(size * claim.copies)
+    drawing = trials * work(experiment, claim.copies) * experiment.pace
+    return drawing + -(-trials // size) * (batch + 200_000)
 
 
 def refuse_too_large(experiment: Experiment, copies: int, trials: int) -> None:
@@ -75,7 +87,8 @@ class Tally:
 
     def _against_one_claim(self, batch: Trials) -> Array:
         """Where each sample has its own claim, rescale the values to a typical one."""
-        values, own = batch["quantity"], self._claim.at(batch)
+        values: Array = self._claim.measure(batch["quantity"])
+        own = self._claim.at(batch)
         usable = (own > 0) & (own < math.inf)
         if not self.done:
             fixed = own.ndim == 0 or not usable.any()
@@ -98,25 +111,18 @@ def _run_batch(experiment: Experiment, seed: int, key: tuple[int, int], trials: 
 def _batches(tallies: Sequence[Tally], copies: int) -> Iterator[tuple[tuple[int, int], int]]:
     """Each batch's key and size. They depend on the experiment alone, never on the workers."""
     for place, tally in enumerate(tallies):
-        experiment = tally.experiment
-        size = max(1, min(_BATCH_CELLS // (experiment.cells * copies), experiment.largest_batch))
+        size = _batch_size(tally.experiment, copies)
         for number, start in enumerate(range(0, tally.trials, size)):
             yield (place, number), min(size, tally.trials - start)
-
-
-def _is_watched() -> bool:
-    in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
-    return in_notebook or (sys.stderr is not None and sys.stderr.isatty())
 
 
 def run(tallies: Sequence[Tally], copies: int, seed: int, n_jobs: int | None) -> None:
     """Fill the tallies."""
     from joblib import Parallel, delayed, effective_n_jobs
-    from tqdm import tqdm
 
     total, batches = sum(tally.trials for tally in tallies), _batches(tallies, copies)
-    bar = tqdm(total=total, unit="trial", delay=1, leave=False, disable=not _is_watched())
-    with bar, Parallel(n_jobs, batch_size=1) as parallel, np.errstate(all="ignore"):
+    bar = progress(total, "trial")
+    with bar as advance, Parallel(n_jobs, batch_size=1) as parallel, np.errstate(all="ignore"):
         # Batches go out in waves, so that results cannot pile up.
         workers = effective_n_jobs(parallel.n_jobs)
         while wave := list(islice(batches, 32 * workers if workers > 1 else 1)):
@@ -126,4 +132,4 @@ def run(tallies: Sequence[Tally], copies: int, seed: int, n_jobs: int | None) ->
             )
             for ((place, _), size), batch in zip(wave, drawn, strict=True):
                 tallies[place].add(batch)
-                bar.update(size)
+                advance(size)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -66,6 +67,9 @@ def fixed_model(claim: CheckedBound) -> Iterator[Experiment]:
         risks = [min(0.5 + math.sqrt(0.25 - variance) + 1e-16, 1)]
     else:
         risks = _aimed_risks(claim, N)
+    if claim.two_sided and claim.varies:
+        # A claim that depends on the sample may treat few errors and many unalike.
+        risks = sorted({*risks, *(1 - p for p in risks)})
     for p in risks:
         yield Experiment(
             f"a model whose loss is a coin of mean {p:.4g}",
@@ -89,6 +93,7 @@ def watched_stream(claim: CheckedBound) -> Iterator[Experiment]:
         f"a fair coin, watched at {len(sizes)} sample sizes from 1 to {horizon}",
         partial(running_gap, sizes, weights),
         len(sizes),
+        pace=100,
     )
 
 
@@ -129,6 +134,7 @@ def posteriors(claim: CheckedBound) -> Iterator[Experiment]:
             "all weight on the best of exp(KL) hypotheses whose losses are fair coins",
             partial(best_coin, N, 0.5, whole),
             draws.GROUPS,
+            pace=5,
             table=2 * draws.reach(N, whole),
         )
     if claim.follows("KL"):
@@ -137,12 +143,18 @@ def posteriors(claim: CheckedBound) -> Iterator[Experiment]:
             f"the Gibbs posterior on {size} hypotheses whose losses are fair coins",
             partial(gibbs_gap, N, size, math.sqrt(8 * math.log(size) / N)),
             6 * draws.reach(N, math.log(size)),
+            pace=65,
         )
+
+
+def _largest_error(signed: Experiment, rng: Generator, trials: int) -> Trials:
+    return {"quantity": np.abs(signed.draw(rng, trials)["quantity"])}
 
 
 @runner("cdf_error", Sense.PROBABILITY, needs="iid", reads="N")
 def empirical_distribution(claim: CheckedBound) -> Iterator[Experiment]:
-    yield thresholds(claim.count("N"), two_sided=True)
+    signed = thresholds(claim.count("N"), two_sided=True)
+    yield replace(signed, draw=partial(_largest_error, signed))
 
 
 def empty_arcs(N: int, k: int, rng: Generator, trials: int) -> Trials:
@@ -159,7 +171,7 @@ def compression_scheme(claim: CheckedBound) -> Iterator[Experiment]:
     k = min(claim.count("k"), N)
     if k:
         instance = "a rule that errs just after each of the k examples before the widest gaps"
-        yield Experiment(instance, partial(empty_arcs, N, k), N)
+        yield Experiment(instance, partial(empty_arcs, N, k), N, pace=15)
     else:
         instance = "one fixed hypothesis with risk just above the claim"
         yield Experiment(instance, partial(luckiest_survivor, N, 0.0))

@@ -1,6 +1,8 @@
 """Instances that the runners of several theories share."""
 
 from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -44,6 +46,27 @@ def gap(risk: float | Array, errors: Array, N: int) -> Trials:
     return {"quantity": risk - errors / N, "train_loss": errors / N, "errors": errors}
 
 
+def wider(first: Trials, second: Trials) -> Trials:
+    """In each trial, the hypothesis whose gap is larger in size."""
+    wins = np.abs(first["quantity"]) >= np.abs(second["quantity"])
+    return {name: np.where(wins, first[name], second[name]) for name in first}
+
+
+def _opposite(N: int, original: Experiment, rng: Generator, trials: int) -> Trials:
+    found = original.draw(rng, trials)
+    opposite = {"quantity": -found["quantity"], "train_loss": 1 - found["train_loss"]}
+    return {**found, **opposite} | ({"errors": N - found["errors"]} if "errors" in found else {})
+
+
+def both_ways(claim: CheckedBound, experiments: Iterable[Experiment]) -> Iterator[Experiment]:
+    """A two-sided claim that depends on the sample may treat a loss and 1 minus it unalike."""
+    for each in experiments:
+        yield each
+        if claim.two_sided and claim.varies:
+            draw = partial(_opposite, claim.count("N"), each)
+            yield replace(each, instance=f"{each.instance}; every label is flipped", draw=draw)
+
+
 def best_coin(N: int, p: float, log_size: float, rng: Generator, trials: int) -> Trials:
     return gap(p, draws.fewest_errors(rng, trials, N, p, log_size), N)
 
@@ -55,9 +78,9 @@ def threshold_gap(N: int, two_sided: bool, rng: Generator, trials: int) -> Trial
         places = rng.random((trials, N), np.float32)
         places.sort(axis=1)
         gaps = places - np.arange(N, dtype=np.float32) / N
-        below, jump = np.broadcast_to(np.arange(N), gaps.shape), 1 / N - 2**-24
+        below, jump = np.broadcast_to(np.arange(N), gaps.shape), True
     else:
-        below, jump = draws.occupancy(rng, trials, N, _GRID).cumsum(axis=1), 0
+        below, jump = draws.occupancy(rng, trials, N, _GRID).cumsum(axis=1), False
         places = np.broadcast_to(np.arange(1, _GRID + 1) / _GRID, below.shape)
         gaps = places - below / N
 
@@ -69,7 +92,10 @@ def threshold_gap(N: int, two_sided: bool, rng: Generator, trials: int) -> Trial
     if not two_sided:
         return found
     # The gap is lowest just past an example, where the training loss has jumped.
-    return {"quantity": np.maximum(found["quantity"], jump - at(gaps.argmin(axis=1))["quantity"])}
+    lowest = at(gaps.argmin(axis=1))
+    if jump:
+        lowest = gap(lowest["quantity"] + lowest["train_loss"] + 2**-24, lowest["errors"] + 1, N)
+    return wider(found, lowest)
 
 
 def thresholds(N: int, two_sided: bool) -> Experiment:
@@ -77,10 +103,13 @@ def thresholds(N: int, two_sided: bool) -> Experiment:
         "thresholds on uniform inputs",
         partial(threshold_gap, N, two_sided),
         2 * N if N <= _SORTED else draws.occupancy_cells(N, _GRID),
+        pace=10 if N <= _SORTED else 35,
     )
 
 
-def interval_gap(N: int, changes: int, rng: Generator, trials: int) -> Trials:
+def interval_gap(
+    N: int, changes: int, rng: Generator, trials: int, *, two_sided: bool = False
+) -> Trials:
     """Labels are fair coins, so each risk is 1/2 and ERM has the largest gap."""
     if N <= _SORTED // 2:
         sums = draws.signs(rng, N, trials)
@@ -88,8 +117,14 @@ def interval_gap(N: int, changes: int, rng: Generator, trials: int) -> Trials:
         sums = draws.label_sums(rng, draws.occupancy(rng, trials, N, _INTERVAL_GRID)).T
     walk = np.zeros((len(sums) + 1, trials), np.int16 if N < 2**13 else np.int64)
     np.cumsum(sums, axis=0, out=walk[1:])
-    gain = deque(best_gains(walk, changes), maxlen=1).pop()[-1] + changes % 2 * walk[-1]
-    return gap(0.5, (N + walk[-1]) // 2 - gain, N)
+
+    def fewest_errors(walk: Array) -> Array:
+        gain = deque(best_gains(walk, changes), maxlen=1).pop()[-1] + changes % 2 * walk[-1]
+        return np.asarray((N + walk[-1]) // 2 - gain)
+
+    best = gap(0.5, fewest_errors(walk), N)
+    # The member with the most errors is the best one for the opposite labels.
+    return wider(best, gap(0.5, N - fewest_errors(-walk), N)) if two_sided else best
 
 
 def majority_gap(N: int, points: int, rng: Generator, trials: int) -> Trials:
@@ -105,9 +140,10 @@ def noise_fitter(claim: CheckedBound) -> Experiment:
         return shattered(N, d)
     return Experiment(
         f"ERM over unions of intervals with at most {d} ends; the labels are fair coins",
-        partial(interval_gap, N, d),
+        partial(interval_gap, N, d, two_sided=claim.two_sided),
         min(N, _SORTED // 2),
-        passes=d,
+        passes=d * (1 + claim.two_sided),
+        pace=5 if N <= _SORTED // 2 else 2 + 60 // d,
     )
 
 

@@ -55,6 +55,7 @@ def nearest_label(claim: CheckedBound) -> Iterator[Experiment]:
         f"1-NN on {points} points of a checkerboard, all but one of them rare",
         partial(neighbor_excess, N, D, L),
         points**2,
+        pace=8,
         # The origin itself is missed with a chance of rare**N.
         span=(-rare * min(L, 1), rare if rare**N < 1e-20 else 1),
     )

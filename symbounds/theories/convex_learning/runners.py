@@ -72,7 +72,15 @@ class NoisySlope:
 
     def experiment(self, instance: str, top: float = math.inf) -> Experiment:
         span = 0, min(top, float(self.excess(self.high)))
-        return Experiment(instance, self, 2 * _CHUNK, passes=self.N // _CHUNK + 1, span=span)
+        return Experiment(
+            instance,
+            self,
+            2 * _CHUNK,
+            passes=self.N // _CHUNK + 1,
+            span=span,
+            pace=5,
+            overhead=15_000 * self.N,
+        )
 
 
 def hidden_coordinate(

@@ -38,6 +38,7 @@ def finite_class(claim: CheckedBound) -> Iterator[Experiment]:
         "ERM among the target and H - 1 independent hypotheses with risk just above the claim",
         partial(luckiest_survivor, claim.count("N"), log_bad),
         draws.GROUPS,
+        pace=5,
     )
 
 
@@ -74,6 +75,7 @@ def conjunctions(claim: CheckedBound) -> Iterator[Experiment]:
         D // 16 + 8,
         passes=D.bit_length() + 12,
         aside=True,
+        pace=2,
     )
 
 
@@ -92,5 +94,6 @@ def independent_coins(claim: CheckedBound) -> Iterator[Experiment]:
             f"ERM among H hypotheses whose losses are independent coins of mean {p}",
             partial(best_coin, N, p, log_size),
             draws.GROUPS,
+            pace=5,
             table=2 * draws.reach(N, log_size),
         )

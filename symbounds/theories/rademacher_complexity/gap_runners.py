@@ -8,9 +8,9 @@ import numpy as np
 
 from symbounds.model.setting import Sense
 from symbounds.montecarlo.checked_bound import CheckedBound
-from symbounds.montecarlo.experiment import Experiment, Generator, Trials, runner
+from symbounds.montecarlo.experiment import Array, Experiment, Generator, Trials, runner
 from symbounds.theories.common import draws
-from symbounds.theories.common.instances import shatterable, shattered
+from symbounds.theories.common.instances import shatterable, shattered, wider
 
 
 @runner(
@@ -29,7 +29,9 @@ def complexity_of_vc_class(claim: CheckedBound) -> Iterator[Experiment]:
         yield shattered(N, points)
 
 
-def free_region(N: int, mass: float, height: float, rng: Generator, trials: int) -> Trials:
+def free_region(
+    N: int, mass: float, height: float, rng: Generator, trials: int, *, two_sided: bool = False
+) -> Trials:
     """The loss is any indicator on a region of this mass, and one fixed coin elsewhere.
 
     The worst member is 0 on the region's examples and 1 on the rest of it. The class has
@@ -37,11 +39,17 @@ def free_region(N: int, mass: float, height: float, rng: Generator, trials: int)
     """
     lossy = min(0.5, 1 - mass)
     inside, errors, _ = rng.multinomial(N, [mass, lossy, max(1 - mass - lossy, 0)], trials).T
-    return {
-        "quantity": height * (mass + lossy - errors / N),
-        "train_loss": height * errors / N,
-        "rad": height * inside / (2 * N),
-    }
+
+    def member(risk: float, losses: Array) -> Trials:
+        return {
+            "quantity": height * (risk - losses / N),
+            "train_loss": height * losses / N,
+            "rad": height * inside / (2 * N),
+        }
+
+    worst = member(mass + lossy, errors)
+    # On the other side, the worst member is 1 on the region's examples alone.
+    return wider(worst, member(lossy, errors + inside)) if two_sided else worst
 
 
 _FREE_REGION = "all indicators on a region of mass {:.3g}, and a fixed coin elsewhere"
@@ -87,7 +95,8 @@ def absolute_complexity(claim: CheckedBound) -> Iterator[Experiment]:
     root = (math.sqrt(1 + 8 * N * (allowed + 1)) - 1) / (4 * N)
     mass = min(max(2 * (allowed - root), 0), 1)
     height = min(1, allowed * math.sqrt(2 * N))
-    yield Experiment(_FREE_REGION.format(mass), partial(free_region, N, mass, height))
+    draw = partial(free_region, N, mass, height, two_sided=claim.two_sided)
+    yield Experiment(_FREE_REGION.format(mass), draw)
 
 
 def all_indicators(N: int, allowed: float, rng: Generator, trials: int) -> Trials:

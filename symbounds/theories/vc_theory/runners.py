@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
+
 from symbounds.model.setting import Sense, Side
 from symbounds.montecarlo.checked_bound import CheckedBound
 from symbounds.montecarlo.experiment import Experiment, Generator, Trials, runner
@@ -12,13 +14,51 @@ from symbounds.theories.common.instances import (
     FITS,
     NAMED_CLASSES,
     aims_up_to,
+    both_ways,
     exactly,
+    gap,
     hardest_aim,
     noise_fitter,
     shatterable,
     shattered,
     thresholds,
 )
+
+#: The most examples whose spacings are drawn.
+_MOST_SPACINGS = 2**15
+
+
+def widest_gaps(N: int, ends: int, rng: Generator, trials: int) -> Trials:
+    """Inputs are uniform and every label is 0, so an interval between examples errs unseen."""
+    spacings = rng.standard_exponential((trials, N + 1))
+    total = spacings.sum(axis=1)
+    # An odd end opens a last interval, past the last example.
+    ray, others = (spacings[:, -1], spacings[:, :-1]) if ends % 2 else (0, spacings)
+    kept = max(others.shape[1] - ends // 2, 0)
+    others.partition(min(kept, others.shape[1] - 1), axis=1)
+    return gap((ray + others[:, kept:].sum(axis=1)) / total, np.zeros(trials, np.int64), N)
+
+
+def spared_examples(N: int, d: int, rng: Generator, trials: int) -> Trials:
+    """Inputs are continuous and every label is 0. A rule that is 0 on d points has risk 1."""
+    return gap(1.0, np.full(trials, max(N - d, 0)), N)
+
+
+def _largest_gaps(claim: CheckedBound) -> Iterator[Experiment]:
+    N, d = claim.count("N"), claim.count("d")
+    if claim.keys & NAMED_CLASSES:
+        yield noise_fitter(claim)
+        return
+    yield thresholds(N, claim.two_sided) if d == 1 else noise_fitter(claim)
+    # On noise no gap passes 1/2. Constant labels do better where N is near d, and they give the
+    # training loss of 0 at which a claim that depends on the sample is smallest.
+    is_near = 32 * d >= N
+    if d > 1 and (is_near or claim.varies) and N <= _MOST_SPACINGS:
+        instance = f"intervals with at most {d} ends in the widest gaps; the labels are constant"
+        yield Experiment(instance, partial(widest_gaps, N, d), N + 1, pace=15)
+    if is_near:
+        instance = f"a rule that errs on all but {d} points; the labels are constant"
+        yield Experiment(instance, partial(spared_examples, N, d), exact=True)
 
 
 @runner(
@@ -30,10 +70,7 @@ from symbounds.theories.common.instances import (
     observes="train_loss errors",
 )
 def vc_class(claim: CheckedBound) -> Iterator[Experiment]:
-    if claim.count("d") == 1 and not claim.keys & NAMED_CLASSES:
-        yield thresholds(claim.count("N"), claim.two_sided and not claim.varies)
-    else:
-        yield noise_fitter(claim)
+    return both_ways(claim, _largest_gaps(claim))
 
 
 @runner(
