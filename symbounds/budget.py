@@ -108,17 +108,21 @@ _WATCH: ContextVar[_Watch | None] = ContextVar("watch", default=None)
 
 
 @contextmanager
-def time_limit() -> Iterator[None]:
-    """Wrap a public call. One inside another shares its clock.
+def evaluating() -> Iterator[None]:
+    """The engines count on SymPy's evaluation, which a caller may have turned off."""
+    with evaluate(True):
+        yield
 
-    The engines count on SymPy's evaluation, which a caller may have turned off.
-    """
+
+@contextmanager
+def time_limit() -> Iterator[None]:
+    """Wrap a public call. One inside another shares its clock."""
     if _WATCH.get() is not None:
         yield
         return
     token = _WATCH.set(watch := _Watch())
     try:
-        with watch, allowance(inf), evaluate(True):
+        with watch, allowance(inf), evaluating():
             yield
     except _TimedOut:
         for clean_up in (watch.__exit__, *CLEAN_UPS):

@@ -9,6 +9,7 @@ from numbers import Integral
 from typing import Any
 
 from symbounds.bound import Bound
+from symbounds.budget import evaluating
 from symbounds.errors import BoundError
 from symbounds.expr.trees import names_in
 from symbounds.learning.inputs import as_count
@@ -34,6 +35,7 @@ _MOST_UNASKED = 5 * 10**9
 _OWN = "or pass runner=, a function runner(rng, **parameters) that returns one trial's quantity."
 
 
+@evaluating()
 def check(
     bound: Bound,
     values: Mapping[Any, Any] | None = None,

@@ -3,13 +3,14 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from time import monotonic
 
 from symbounds.budget import restart_clock
 
 
 @contextmanager
-def progress(total: int, unit: str) -> Iterator[Callable[[int], None]]:
+def progress(total: int | None, unit: str) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with each count of finished items."""
     start, done, bar = monotonic(), 0, None
 
@@ -31,4 +32,6 @@ def progress(total: int, unit: str) -> Iterator[Callable[[int], None]]:
 def _is_watched() -> bool:
     """In a terminal or a notebook, and not in a log."""
     in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
-    return in_notebook or (sys.stderr is not None and sys.stderr.isatty())
+    is_seen = in_notebook or (sys.stderr is not None and sys.stderr.isatty())
+    # Workers share the terminal, and would write over each other.
+    return is_seen and not import_module("multiprocessing").parent_process()

@@ -11,6 +11,7 @@ import mpmath
 import sympy
 
 from symbounds.bound import Bound
+from symbounds.budget import evaluating
 from symbounds.comparison.candidates import (
     Candidate,
     claim_name,
@@ -139,6 +140,7 @@ def _flags(row: Row) -> str:
     return "; ".join([*(["vacuous"] if row.solution.vacuous else []), *row.remarks])
 
 
+@evaluating()
 def compare(
     *bounds: Any, solve: Any = None, values: Mapping[Any, Any] | None = None, **given: Any
 ) -> Comparison:

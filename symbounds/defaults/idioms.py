@@ -103,7 +103,9 @@ class _Idioms:
         is_opaque = event is None or event.names & typed.scope.known.keys() == {"epsilon"}
         has_factor = re.search(r"(?<![_^{\w])[02-9]|\d[\d.]", typed.probability)
         if like is None or (is_opaque and not has_factor):
-            return Reading(Inequality(chance, delta))
+            has_bars = like is None and event and isinstance(event.large, sympy.Abs)
+            both = replace(known.UNSPECIFIED, is_two_sided=True) if has_bars else None
+            return Reading(Inequality(chance, delta), both)
         found = None
         if event and not is_opaque:
             # Outside the event, the guarantee holds.
@@ -118,7 +120,7 @@ class _Idioms:
         excess = found.condition.large - rest
         requires = () if rest == 0 else (at_least(excess, 0, strict=True),)
         condition = Inequality(substitute(chance, {"epsilon": excess}), delta)
-        return Reading(condition, requires=requires)
+        return found._replace(condition=condition, requires=requires)
 
     def _with_rad(self, side: Expr) -> Expr:
         """The complexity of a loss class is what rad means in a bound on the risk."""
@@ -181,7 +183,8 @@ class _Idioms:
             return _NAMED.get(subject.name)
         risk, gap = self.risk, self.risk - self.loss
         if isinstance(subject, sympy.Abs):
-            return _ABS_GAP if subject.args[0] in (gap, -gap) else None
+            counted = risk - self.typed.scope.symbol("errors") / self.typed.scope.symbol("N")
+            return _ABS_GAP if subject.args[0] in (gap, -gap, counted, -counted) else None
         differences = {
             gap: known.ANY_GAP,
             risk - self.least: _EXCESS,
@@ -212,7 +215,8 @@ class _Idioms:
             quantity, formula = known.SHORTFALL, -formula
         name = quantity.parameter
         claim = like.current(name) if like else self.typed.scope.symbol(name)
-        return _reading(formula, claim, _in_the_mean(quantity) if is_mean else quantity, side)
+        reading = _reading(formula, claim, _in_the_mean(quantity) if is_mean else quantity, side)
+        return _under(like, reading) if like else reading
 
     def _with_reference(self, formula: Expr) -> tuple[Expr, Expr]:
         """The two sides of ``risk <= formula``, with the training loss or least risk moved left."""
@@ -229,6 +233,19 @@ def _reading(formula: Expr, claim: Expr, quantity: Quantity | None, side: Side) 
     return Reading(
         Inequality(*((formula, claim) if is_upper else (claim, formula))), quantity, side
     )
+
+
+def _under(like: Statement, reading: Reading) -> Reading:
+    """The setting names the quantity, but the formula says whether it has two sides."""
+    own, typed = like.setting.quantity, reading.quantity
+    if typed and typed.is_two_sided and not own.is_two_sided:
+        wording = replace(own.wording, latex=known.ABSOLUTE, mean_latex="", regime="two-sided")
+        words = f"the absolute value of {own.description}"
+        both = replace(own, description=words, is_two_sided=True, wording=wording)
+        return reading._replace(quantity=both)
+    is_wider = typed and typed.offset and own.is_two_sided and not typed.is_two_sided
+    note = f"Read as a bound on both sides, as {like.name} is." if is_wider else ""
+    return reading._replace(quantity=None, note=note)
 
 
 def _unwrapped(subject: Expr) -> Expr:

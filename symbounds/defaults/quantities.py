@@ -156,6 +156,7 @@ CDF_ERROR = quantity(
     "cdf_error",
     "the largest error of the empirical distribution function",
     trivial=1,
+    is_two_sided=True,
     wording=Wording(
         r"\sup_x |F_#N(x) - F(x)|",
         glosses=(

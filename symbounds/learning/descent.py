@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from symbounds.errors import BoundError
 from symbounds.learning.inputs import Floats, as_array, as_positive
-from symbounds.learning.progress import progress
+from symbounds.progress import progress
 
 Output = Literal["average", "weighted", "last"]
 

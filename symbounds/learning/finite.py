@@ -21,7 +21,7 @@ from symbounds.learning.inputs import (
     within_floats,
 )
 from symbounds.learning.losses import zero_one_loss
-from symbounds.learning.progress import progress
+from symbounds.progress import progress
 
 Hypothesis = Callable[[Floats], ArrayLike]
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from symbounds.errors import BoundError
+from symbounds.numeric.floats import count_entries
 
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
@@ -20,18 +21,6 @@ Coding = tuple[int, int]
 _MOST_ENTRIES, _MOST_LISTED = 5 * 10**7, 10**7
 #: The most examples that a learner sorts.
 _MOST_SORTED = 4 * 10**6
-
-
-def entries(value: Any) -> int:
-    """How many numbers a value holds, judged without copying it."""
-    count = 1
-    for _ in range(64):  # NumPy takes no more axes, and a list may hold itself.
-        if isinstance(value, range):
-            return count * max(0, -((value.start - value.stop) // value.step))
-        if not (isinstance(value, list | tuple) and value):
-            break
-        count, value = count * len(value), value[0]
-    return count * math.prod(getattr(value, "shape", ()))
 
 
 def refuse_long_sort(examples: int) -> None:
@@ -54,7 +43,7 @@ def within_floats() -> Iterator[None]:
 def as_array(name: str, value: ArrayLike, dims: tuple[int, ...] | None = None) -> Floats:
     """Finite floats. With ``dims``, not empty and with one of these numbers of axes."""
     most = _MOST_LISTED if isinstance(value, list | tuple | range) else _MOST_ENTRIES
-    if entries(value) > most:
+    if count_entries(value) > most:
         raise BoundError(f"{name} passes the limit of {most:,} numbers; give fewer.")
     try:
         array = np.asarray(value)

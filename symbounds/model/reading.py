@@ -45,9 +45,10 @@ class Typed(NamedTuple):
 
 class Reading(NamedTuple):
     condition: Inequality
-    #: What the formula itself says that it bounds.
+    #: What the formula itself says that it bounds. Under a setting, only if it says more.
     quantity: Quantity | None = None
     side: Side = Side.UPPER
     #: It was typed as a guarantee, and not as the condition.
     is_guarantee: bool = True
     requires: tuple[Inequality, ...] = ()
+    note: str = ""

@@ -7,9 +7,9 @@ from itertools import islice
 import numpy as np
 
 from symbounds.errors import BoundError
-from symbounds.learning.progress import progress
 from symbounds.montecarlo.checked_bound import CheckedBound
 from symbounds.montecarlo.experiment import Array, Experiment, Trials
+from symbounds.progress import progress
 
 #: The values of this many trials are kept, for quantiles and pictures.
 KEPT = 10**6

@@ -68,6 +68,7 @@ def _term(
     powers: Iterable[tuple[int | _Call, Fraction]], coefficient: Fraction
 ) -> tuple[_Monomial, Fraction]:
     """Move whole powers of primes into the coefficient, or out of it where they are huge."""
+    spend(3)
     kept = []
     for atom, exponent in _collect(powers):
         if isinstance(atom, int):
@@ -109,6 +110,7 @@ def _prime_powers(number: Fraction) -> list[tuple[int | _Call, Fraction]]:
 
 
 def _ball(polynomial: _Polynomial) -> arb:
+    spend(2 * len(polynomial))
     total = arb(0)
     for monomial, coefficient in polynomial:
         product = BALLS.number(coefficient)

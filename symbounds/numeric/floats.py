@@ -76,3 +76,15 @@ def as_function(expr: sympy.Expr, names: Sequence[str]) -> Callable[..., Floats]
             return np.asarray(fix(*arrays)()[0] + np.zeros(np.broadcast(0, *arrays).shape))
 
     return function
+
+
+def count_entries(value: Any) -> int:
+    """How many numbers a value holds, judged without copying it."""
+    count = 1
+    for _ in range(64):  # NumPy takes no more axes, and a list may hold itself.
+        if isinstance(value, range):
+            return count * max(0, -((value.start - value.stop) // value.step))
+        if not (isinstance(value, list | tuple) and value):
+            break
+        count, value = count * len(value), value[0]
+    return count * math.prod(getattr(value, "shape", ()))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from symbounds.budget import evaluating
 from symbounds.errors import BoundError
 from symbounds.montecarlo.report import Report
 from symbounds.solving.names import merged
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 __all__ = ["plot"]
 
 
+@evaluating()
 def plot(
     *subjects: Any,
     over: Any = None,

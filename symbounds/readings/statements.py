@@ -128,7 +128,7 @@ class _Reader:
         statement = self._stated(reading, formula, parsed)
         statement = replace(statement, probability=typed.probability if typed else "")
         if typed is None or reading.is_guarantee or self.reading:
-            return replace(statement, reading_note="", claim_note="")
+            return replace(statement, reading_note=reading.note, claim_note="")
         notes = notes_on(typed)
         return replace(statement, reading_note=notes[0], claim_note=notes[1])
 
@@ -263,6 +263,8 @@ class _Reader:
             dict.fromkeys((*(r.substitute(symbols) for r in like.requires), *requires))
         )
         statement = replace(like, condition=condition, requires=requires, own=own, letters=letters)
+        if reading.quantity and reading.is_guarantee:
+            statement = replace(statement, setting=replace(like.setting, quantity=reading.quantity))
         _refuse_misfit(statement, like)
         return statement
 

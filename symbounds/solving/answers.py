@@ -32,6 +32,8 @@ class Answer(NamedTuple):
     decided_by: tuple[Inequality, ...] | None = None
     #: The condition is shown to hold everywhere past it, and not only at the next value.
     is_shown: bool = True
+    #: It is known to fail again further on.
+    is_local: bool = False
 
 
 class Region:

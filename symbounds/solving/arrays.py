@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 
 from symbounds.errors import BoundError
 from symbounds.numeric.error_bounds import EXACT_WHOLE
+from symbounds.numeric.floats import count_entries
 
 MAX_POINTS = 10**8
 
 
 def read_array(name: str, value: Any) -> NDArray[Any]:
     """Floats, integers or objects, with NaN for each masked entry."""
-    if _count(value) > MAX_POINTS:
+    if count_entries(value) > MAX_POINTS:
         raise BoundError(f"{name} has over {MAX_POINTS:,} entries; solve the grid in parts.")
     if isinstance(value, range) and max(abs(value.start), abs(value.stop)) < EXACT_WHOLE:
         return np.arange(value.start, value.stop, value.step)
@@ -36,15 +37,6 @@ def read_array(name: str, value: Any) -> NDArray[Any]:
         with np.printoptions(legacy=False):
             return array.astype(str).astype(np.float64)
     return array
-
-
-def _count(value: Any) -> int:
-    """The entries of an array, without making it."""
-    if isinstance(value, range):
-        return (value.stop - value.start) // value.step
-    if isinstance(value, list | tuple):
-        return len(value) * _count(value[0]) if value else 0
-    return int(getattr(value, "size", 1))
 
 
 def _labels(value: Any) -> list[tuple[Any, list[Any]]]:

@@ -35,6 +35,7 @@ class Edge(NamedTuple):
     at_least: bool
     notes: tuple[str, ...] = ()
     is_shown: bool = True
+    is_local: bool = False
 
 
 def chosen_edge(plan: Plan, values: Values) -> Edge | None:
@@ -54,7 +55,9 @@ def chosen_edge(plan: Plan, values: Values) -> Edge | None:
         run, upward = _choose(plan, search, charts)
     if not run.sure and upward and plan.parameter.whole:
         run = _past_the_teeth(plan, values, run)
-    return Edge(run.lo if upward else run.hi, upward, _notes(plan, charts, run, upward), run.sure)
+    is_local = not (run.hi == charts[-1][-1].hi if upward else run.lo == charts[0][0].lo)
+    notes = _notes(plan, run, upward, is_local)
+    return Edge(run.lo if upward else run.hi, upward, notes, run.sure, is_local)
 
 
 def is_tie_at_end(plan: Plan, values: Values, index: int) -> bool:
@@ -147,7 +150,11 @@ def _choose(plan: Plan, search: BranchAndBound, charts: list[list[Run]]) -> tupl
             return falling[0], False
     if top and (large or not bottom) and not plan.is_below_one:
         return top, True
-    is_size = plan.parameter.role is Role.SIZE
+    # A rate of learning that holds only at first is out of its range there. A regret just grows.
+    quantity = plan.frame.statement.setting.quantity
+    is_size = (
+        plan.parameter.role is Role.SIZE and bool(quantity.parameter) and not quantity.is_named
+    )
     if bottom and (not is_size or search.is_monotone(charts[0][0].lo, charts[0][-1].hi)):
         return bottom, False
     cause = "the target is out of reach for good" if is_size else "no one edge is the answer"
@@ -157,12 +164,12 @@ def _choose(plan: Plan, search: BranchAndBound, charts: list[list[Run]]) -> tupl
     )
 
 
-def _notes(plan: Plan, charts: list[list[Run]], run: Run, upward: bool) -> tuple[str, ...]:
+def _notes(plan: Plan, run: Run, upward: bool, is_local: bool) -> tuple[str, ...]:
     notes = []
     name, way = plan.unknown, "larger" if upward else "smaller"
     if not run.sure:
         notes.append(f"Certified here and at the next value, but not shown for every {way} {name}.")
-    if not (run.hi == charts[-1][-1].hi if upward else run.lo == charts[0][0].lo):
+    if is_local:
         notes.append(f"It holds for {_stretches(plan, [run])}, and not for every {way} {name}.")
     return tuple(notes)
 

@@ -151,7 +151,7 @@ def _answer(
         raise refusals.end_of_precision(plan, lattice.value(edge.place), edge.at_least)
     notes = edge.notes + _limit_note(plan, region, edge)
     return answer_at(region, lattice, edge.place, edge.at_least, notes)._replace(
-        is_shown=edge.is_shown
+        is_shown=edge.is_shown, is_local=edge.is_local
     )
 
 

@@ -61,6 +61,10 @@ def solve_grid(plan: Plan, values: Mapping[str, Value]) -> Answer:
         sides.add(answer.at_least)
         if not answer.is_shown:
             notes["Some answers are certified only there and at the next value."] = None
+        if answer.is_local:
+            notes["Past some answers the condition fails again; solve one alone to see where."] = (
+                None
+            )
         value = _as_float(answer)
         if value != answer.value and not _holds_in_floats(plan, point, value):
             return _next_that_holds(plan, point, value, answer.at_least)

@@ -1,5 +1,6 @@
 """Judges an answer against the meaning of the bound, by the rules of docs/solving.md."""
 
+import random
 from fractions import Fraction
 from itertools import pairwise
 
@@ -57,7 +58,13 @@ class Line:
             return REFUSED, ""
         if self.name == "epsilon" and not at_least:  # A larger epsilon must be the safe side.
             return REFUSED, ""
+        if self.name == "N" and not (at_least or self.meaning.guarantee):
+            # An early window of sizes is no answer, unless the condition is monotone.
+            return (ORDINARY, "it is monotone") if self._is_monotone() else (REFUSED, "")
         return ORDINARY, f"it holds {'from' if at_least else 'up to'} a single edge"
+
+    def _is_monotone(self):
+        return len(self.meaning.trends(self.name, random.Random(0))) == 1
 
     def answer(self, value, at_least, *, tight=True, warned=False):
         """Judge ``name >= value`` or ``name <= value``; ``warned`` of failures further on."""
@@ -72,6 +79,7 @@ class Line:
             return UNSAFE, f"{said}, but there the state is: {state}"
         step = 1 if self.domain.whole and abs(value) < 2**53 else abs(value) * STEP or STEP**3
         past = value - sign * step
+        tight = tight and abs(value) < 1e308  # An array holds nothing larger.
         if tight and not loose and past in self.domain and self.state(past) == HOLDS:
             return WRONG, f"{said} is not tight: it holds one step past that"
         further = [value + sign * step * k for k in (1, 2, 3, 10**6, 10**8)]

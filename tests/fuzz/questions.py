@@ -119,7 +119,8 @@ def closed_form(script, rng, meaning, point):
         return
     # The threshold is that of the formula alone, and may lie where the bound does not apply.
     if value in line.domain and line.state(value) in (HOLDS, FAILS):
-        verdict, detail = line.answer(value, solution.at_least, tight=form != ".relax()")
+        tight, warned = form != ".relax()", any("may fail again" in n for n in solution.notes)
+        verdict, detail = line.answer(value, solution.at_least, tight=tight, warned=warned)
         script.record(verdict, f"{text} at {keywords(_kept(script, point, name))}: {detail}")
 
 

@@ -74,3 +74,8 @@ def test_numpys_print_options_change_no_value():
         assert P("2*x").solve("epsilon", x=value).value == 0.2469135780246912
         [short] = P("2*x").solve("epsilon", x=np.array([0.12345678], np.float32)).value
     assert short == pytest.approx(0.24691356, rel=1e-9)
+
+
+def test_an_edge_that_holds_only_in_a_window_has_a_note():
+    bound = P("(log(delta) + 5)^2 <= c")
+    assert "fails again" in bound.solve("delta", c=[1, 4]).notes[0]

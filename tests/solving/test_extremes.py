@@ -103,3 +103,8 @@ def test_output_that_the_terminal_cannot_encode():
 def test_the_version_needs_no_installation(monkeypatch):
     monkeypatch.setitem(sys.modules, "importlib.metadata", None)
     assert sb.__version__.count(".") == 2
+
+
+def test_a_regret_that_dips_at_first_still_limits_the_rounds():
+    rounds = P("regret <= sqrt(N) + 3/N").solve("N", regret=10).value
+    assert rounds == max(n for n in range(1, 200) if n**0.5 + 3 / n <= 10)

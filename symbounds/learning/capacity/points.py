@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from symbounds.errors import BoundError
-from symbounds.learning.inputs import as_count, entries
+from symbounds.learning.inputs import as_count
+from symbounds.numeric.floats import count_entries
 
 Array = NDArray[Any]
 
@@ -25,7 +26,7 @@ def whole(name: str, value: Any, least: int = 1, most: int = 10**9) -> int:
 
 def as_rows(points: ArrayLike, width: int | None) -> Array:
     """One point a row. A flat list is points on a line, or one point if the width says so."""
-    if entries(points) > MAX_COORDINATES:
+    if count_entries(points) > MAX_COORDINATES:
         raise BoundError(f"The limit is {MAX_COORDINATES:,} coordinates in all; give fewer points.")
     # Objects, because NumPy would round a long integer that stands beside a float.
     rows = np.asarray(points, dtype=object if isinstance(points, list | tuple) else None)

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from symbounds.errors import BoundError
 from symbounds.learning.capacity.points import Array, whole
 from symbounds.learning.inputs import as_array, as_positive
-from symbounds.learning.progress import progress
 from symbounds.notation.write.numbers import rounded
+from symbounds.progress import progress
 
 #: The most multiplications in one estimate: about a minute's work.
 MAX_WORK = 2 * 10**12

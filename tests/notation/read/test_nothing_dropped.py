@@ -128,3 +128,25 @@ def test_a_changed_term_changes_the_bound_or_is_refused(case):
 
 def test_the_displays_are_read():
     assert all(read(text, None) and read(text, like) for text, like in DISPLAYS)
+
+
+@pytest.mark.parametrize(
+    ("text", "like"),
+    [
+        ("abs(risk - train_loss) <= sqrt(log(2/delta)/(2*N))", sb.hoeffding),
+        ("abs(risk - errors/N) <= sqrt(log(2/delta)/(2*N))", None),
+        (r"\Pr[|R(h) - \hat R(h)| > \epsilon] \le 2e^{-2N\epsilon^2}", sb.hoeffding),
+        (r"\Pr[|R(h) - \hat R(h)| > \epsilon] \le 2e^{-2N\epsilon^2}", None),
+    ],
+)
+def test_an_absolute_value_is_kept_and_checked_on_both_sides(text, like):
+    def runner(rng):
+        return {"risk": 0.1, "train_loss": 0.5}
+
+    report = sb.check(P(text, like=like), runner=runner, N=1000, delta=0.05, seed=0)
+    assert report.status == "refuted"
+
+
+def test_one_side_under_a_setting_of_two_has_a_note():
+    bound = P("risk - train_loss <= sqrt(log(2/delta)/(2*N))", like=sb.hoeffding_two_sided)
+    assert "both sides" in bound.solve("N", epsilon=0.1, delta=0.05).notes[0]
