@@ -2,30 +2,25 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from importlib import import_module
-from time import monotonic
 
 from symbounds.budget import restart_clock
 
 
 @contextmanager
 def progress(total: int | None, unit: str) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with each count of finished items."""
-    start, done, bar = monotonic(), 0, None
+    """Gives a function to call with each count of finished items. A bar appears after a second."""
+    if not _is_watched():
+        yield lambda count: restart_clock()
+        return
+    from tqdm import tqdm
 
     def advance(count: int) -> None:
-        nonlocal done, bar
         restart_clock()
-        done += count
-        if bar is not None:
-            bar.update(count)
-        elif monotonic() - start > 1 and _is_watched():
-            from tqdm import tqdm
+        bar.update(count)
 
-            bar = stack.enter_context(tqdm(total=total, initial=done, unit=unit, leave=False))
-
-    with ExitStack() as stack:
+    with tqdm(total=total, unit=unit, delay=1, leave=False) as bar:
         yield advance
 
 

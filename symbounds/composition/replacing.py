@@ -19,7 +19,7 @@ from symbounds.composition.substitution import (
 from symbounds.errors import BoundError
 from symbounds.expr.function import definedness
 from symbounds.expr.trees import names_in, substitute
-from symbounds.model.domain import NONNEGATIVE, REAL
+from symbounds.model.domain import NONNEGATIVE, REAL, Domain
 from symbounds.model.parameter import Parameter, Role
 from symbounds.model.setting import Setting, Side
 from symbounds.model.statement import Statement
@@ -71,6 +71,7 @@ def _replaced(
     formulas: dict[str, sympy.Expr] = {}
     for name, value in values.items():
         outer, formula = take_into(outer, targets[name], as_sympy(value))
+        outer = _with_new_counts(outer, targets[name], formula)
         formulas[name] = _as_count(outer, targets[name], formula)
     domains = [
         (targets[name], formula) for name, formula in formulas.items() if is_formula(formula)
@@ -142,14 +143,30 @@ def _admitting_formulas(
     return widened(statement, wider)
 
 
+def _with_new_counts(statement: Statement, parameter: Parameter, formula: sympy.Expr) -> Statement:
+    """In N = 2*M, M is a count too, until it is given a fraction. In rate*N, rate is none."""
+    scope, terms = statement.scope, sympy.Add.make_args(formula)
+    new = names_in(formula) - {*scope.known, *statement.names}
+    is_apart = all(len(names_in(term)) == 1 for term in terms if names_in(term) & new)
+    if not (
+        _must_round(statement, parameter) and is_apart and is_whole(formula, names_in(formula))
+    ):
+        return statement
+    counts = (replace(scope.parameter(name), domain=Domain(whole=True)) for name in sorted(new))
+    return replace(statement, own=(*statement.own, *counts))
+
+
+def _must_round(statement: Statement, parameter: Parameter) -> bool:
+    """An exact count must. A capacity of the catalogue is only an upper limit."""
+    is_limit = parameter.role is Role.CAPACITY and not parameter.domain.has_zero
+    is_limit &= statement.setting.side is Side.UPPER and not parameter.custom.is_stated
+    return parameter.whole and not is_limit and parameter.name != statement.bounded
+
+
 def _as_count(statement: Statement, parameter: Parameter, formula: sympy.Expr) -> sympy.Expr:
-    """A fraction of an exact count rounds to the safe side. A capacity is only an upper limit."""
-    scope, is_upper = statement.scope, statement.setting.side is Side.UPPER
-    wholes = {name for name in names_in(formula) if scope.parameter(name).whole}
-    if not parameter.whole or formula.is_number or is_whole(formula, frozenset(wholes)):
-        return formula
-    is_limit = parameter.role is Role.CAPACITY and not parameter.domain.has_zero and is_upper
-    if (is_limit and not parameter.custom.is_stated) or parameter.name == statement.bounded:
+    """A fraction of a count rounds to the safe side."""
+    wholes = frozenset(name for name in names_in(formula) if statement.scope.parameter(name).whole)
+    if not _must_round(statement, parameter) or formula.is_number or is_whole(formula, wholes):
         return formula
     return (sympy.floor if rounds_down(statement, parameter.name) else sympy.ceiling)(formula)
 

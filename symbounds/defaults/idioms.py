@@ -51,6 +51,7 @@ _TWICE = replace(
 
 def read_idiom(typed: Typed) -> Reading | None:
     """None where the inequality is none of them, and names no risk."""
+    _refuse_two_hypotheses(typed)
     reading = _Idioms(typed).reading()
     condition = reading.condition if reading else typed.inequality
     if typed.like or (reading and reading.quantity) or "risk" not in condition.names:
@@ -61,6 +62,13 @@ def read_idiom(typed: Typed) -> Reading | None:
         return None
     reading = reading or Reading(condition, is_guarantee=False)
     return reading._replace(quantity=_about_risk(condition, reading.side))
+
+
+def _refuse_two_hypotheses(typed: Typed) -> None:
+    written = (typed.written.get(name, "") for name in ("risk", "train_loss"))
+    indices = {found[0] for each in written if (found := re.search(r"\(.*_\{[0-9]+\}\)$", each))}
+    if len(indices) > 1:
+        raise BoundError("The risk and the training loss are of two hypotheses; name one of them.")
 
 
 def _about_risk(condition: Inequality, side: Side) -> Quantity:
@@ -101,7 +109,10 @@ class _Idioms:
         typed, like, event = self.typed, self.like, self.typed.event
         delta, level = typed.scope.symbol("delta"), sympy.Symbol("level", positive=True)
         is_opaque = event is None or event.names & typed.scope.known.keys() == {"epsilon"}
-        has_factor = re.search(r"(?<![_^{\w])[02-9]|\d[\d.]", typed.probability)
+        text = typed.probability
+        if like and like.setting.quantity.takes_as_zero[0]:  # It may say that no error is made.
+            text = re.sub(r"=\s*0(?![\d.])", "", text)
+        has_factor = re.search(r"(?<![_^{\w])[02-9]|\d[\d.]", text)
         if like is None or (is_opaque and not has_factor):
             has_bars = like is None and event and isinstance(event.large, sympy.Abs)
             both = replace(known.UNSPECIFIED, is_two_sided=True) if has_bars else None
@@ -205,6 +216,12 @@ class _Idioms:
             return None
         if like:
             _refuse_other_quantity(quantity, like)
+        # In PAC-Bayes the mean is over the posterior, and a part of the quantity.
+        if like and is_mean and like.is_probabilistic and not like.setting.quantity.wording.symbols:
+            raise BoundError(
+                f"The formula bounds a mean, but {like.name} holds {like.setting.sense_words}; "
+                "name a bound in expectation, or leave out like=."
+            )
         is_total = names_in(formula) & {"epsilon", "risk", *_LOSSES} or gives_probability(formula)
         if bare == risk and (is_total or (like and _family(like.setting.quantity) != "risk")):
             return _reading(formula, risk, None, side)
@@ -238,14 +255,15 @@ def _reading(formula: Expr, claim: Expr, quantity: Quantity | None, side: Side) 
 def _under(like: Statement, reading: Reading) -> Reading:
     """The setting names the quantity, but the formula says whether it has two sides."""
     own, typed = like.setting.quantity, reading.quantity
-    if typed and typed.is_two_sided and not own.is_two_sided:
-        wording = replace(own.wording, latex=known.ABSOLUTE, mean_latex="", regime="two-sided")
-        words = f"the absolute value of {own.description}"
-        both = replace(own, description=words, is_two_sided=True, wording=wording)
-        return reading._replace(quantity=both)
-    is_wider = typed and typed.offset and own.is_two_sided and not typed.is_two_sided
-    note = f"Read as a bound on both sides, as {like.name} is." if is_wider else ""
-    return reading._replace(quantity=None, note=note)
+    if not (typed and typed.offset) or typed.is_two_sided == own.is_two_sided:
+        return reading._replace(quantity=None)
+    if typed.is_two_sided:
+        words, latex, regime = "the absolute value", known.ABSOLUTE, "agnostic, two-sided"
+    else:
+        words, latex, regime = "the upper side", "", "agnostic, one-sided"
+    wording = replace(own.wording, latex=latex, mean_latex="", regime=regime)
+    own = replace(own, description=f"{words} of {own.description}", wording=wording)
+    return reading._replace(quantity=replace(own, is_two_sided=typed.is_two_sided))
 
 
 def _unwrapped(subject: Expr) -> Expr:

@@ -29,9 +29,7 @@ def _measure(name: str, meaning: str, role: str | None) -> Parameter:
 _CLASS: dict[str, Any] = {"describes_instance": True}
 _SMALL, _MANY, _SPREAD = (1e-3, 0.5), (1, 1e12), (1e-4, 0.25)
 
-N = _add(
-    Parameter("N", "sample size", whole=True, role="size"), spellings=("n", "m"), rounds_down=True
-)
+N = _add(Parameter("N", "sample size", whole=True, role="size"), spellings=("n", "m"))
 H = _add(_count("H", "number of hypotheses"), plot_range=_MANY, **_CLASS)
 A = _add(_count("A", "number of vectors"), plot_range=_MANY)
 d = _add(_count("d", "VC dimension"), **_CLASS)

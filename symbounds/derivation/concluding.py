@@ -18,6 +18,7 @@ from symbounds.expr.binders import (
     Expectation,
     Probability,
     Random,
+    WorstHypothesis,
     has_free_hypothesis,
     has_terms,
     outer_terms,
@@ -85,19 +86,19 @@ def statement(chain: Chain) -> Statement:
         return part.substitute(symbols | {level.name: scope.symbol(bounded)})
 
     requires, added = [], []
+    lines = sympy.Tuple(chain.start, *(step.expr for step in chain.steps))
     for given in chain.assumptions:
         if has_terms(given.margin):
             limit = "below" if given.strict else "at most"
-            each = " of every h" if has_free_hypothesis(given.margin) else ""
-            words = (
-                f"It always holds{each} that {show(given.small)} is {limit} {show(given.large)}."
-            )
+            words = f"It always holds that {show(given.small)} is {limit} {show(given.large)}."
+            if has_free_hypothesis(given.margin) and lines.has(WorstHypothesis):
+                words = f"{words[:-1]}, for every h."
             added.append(Assumption(f"always {show(given)}", words))
             if set(outer_terms(given.margin)) <= set(observed.values()):
                 requires.append(plain(given))
         elif not (is_harmless(chain, given) or Context(chain.only_domains()).shows(plain(given))):
             requires.append(plain(given))
-    means = sympy.Tuple(chain.start, *(step.expr for step in chain.steps)).atoms(Expectation)
+    means = lines.atoms(Expectation)
     averaged = {variable.name for mean in means for variable in mean.atoms(Random)}
     if averaged - {*chain.terms, *observed, *names_in(chain.theory.subject(setting))}:
         added.append(Assumption("finite_means", "The expectations in the proof are finite."))

@@ -60,7 +60,7 @@ class Vocabulary:
             *scope.known,
             *scope.spellings,
             *chain.terms,
-            *_operators(chain),
+            *_operators(Names(scope)),
             t.name,
             "e",
             "pi",
@@ -77,7 +77,7 @@ class Vocabulary:
         opaque = {name: partial(_opaque, sympy.Function(name, real=True)) for name in self.terms}
         built_in = {name: partial(_term, term) for name, term in chain.terms.items()}
         applied = {n: call for n, call in built_in.items() if chain.terms[n].arguments is not None}
-        names.calls = _operators(chain) | applied | opaque
+        names.calls = _operators(names) | applied | opaque
         subject = chain.theory.subject(chain.setting) if chain.setting else sympy.S.Zero
         variables = {*subject.atoms(Random), *observed_in(chain.scope).values()}
         variables |= {Random(name, real=True) for name in self.random}
@@ -108,15 +108,15 @@ def line_of(parsed: Parsed, source: object) -> Expr:
     return parsed.formula
 
 
-def _operators(chain: Chain) -> dict[str, Callable[..., Expr]]:
+def _operators(names: Names) -> dict[str, Callable[..., Expr]]:
     operators: dict[str, Callable[..., Expr]] = {
         Probability.word: _probability,
         "Pr": _probability,
         Expectation.word: partial(_of_one, Expectation.word, Expectation),
         WorstHypothesis.word: partial(_of_one, WorstHypothesis.word, _worst),
-        SumOverSteps.word: partial(_of_one, SumOverSteps.word, partial(_sum, chain)),
+        SumOverSteps.word: partial(_of_one, SumOverSteps.word, partial(_sum, names)),
     }
-    return {word: call for word, call in operators.items() if word not in chain.scope.known}
+    return {word: call for word, call in operators.items() if word not in names.scope.known}
 
 
 def _probability(*events: Any) -> Expr:
@@ -143,9 +143,9 @@ def _worst(inside: Expr) -> Expr:
     return WorstHypothesis(inside)
 
 
-def _sum(chain: Chain, inside: Expr) -> Expr:
-    size = chain.scope.parameter(chain.scope.size or t.name)
-    if not size.whole or (size.domain.least or 0) < 1 or chain.scope.symbol(t.name) != t:
+def _sum(names: Names, inside: Expr) -> Expr:
+    size = names.scope.parameter(names.scope.size or t.name)
+    if not size.whole or (size.domain.least or 0) < 1 or names.scope.symbol(t.name) != t:
         raise BoundError(
             "sum_t runs over t from 1 to the size, so it needs a parameter with that role, whole "
             "and at least 1, and t must mean nothing else."

@@ -141,8 +141,6 @@ class Custom:
     #: For a default: the wider domain in which a given value may lie.
     tolerated: Domain | None = None
     typical: Fraction | int | None = None
-    #: A count of things at hand, whose fraction is dropped whichever side that is.
-    rounds_down: bool = False
     #: It describes the class or the loss, so an experiment that ignored it would be unfair.
     describes_instance: bool = False
     #: Its author stated the domain, so a theorem states it too.

@@ -51,4 +51,3 @@ class Reading(NamedTuple):
     #: It was typed as a guarantee, and not as the condition.
     is_guarantee: bool = True
     requires: tuple[Inequality, ...] = ()
-    note: str = ""

@@ -9,7 +9,7 @@ from flint import arb
 
 from symbounds.budget import spend
 from symbounds.expr.inequality import Inequality
-from symbounds.numeric.balls import Number, ball
+from symbounds.numeric.balls import Number, ball, size_in_bits
 from symbounds.numeric.intervals import Interval
 from symbounds.numeric.lattices import Lattice, Signed
 from symbounds.numeric.precision import Precision
@@ -22,6 +22,7 @@ _WORK = 200_000
 #: The work of one operation on slope intervals.
 _OPERATION = 10
 _MONOTONE_PIECES = 60
+_FAR_BITS = 400
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class BranchAndBound:
         self, inequality: Inequality, values: Mapping[str, Number], unknown: str, lattice: Lattice
     ) -> None:
         self._probe = Probe(inequality, values, unknown)
-        self._lattice = lattice
+        self._lattice, self._undecided = lattice, 0
         has_steps = inequality.margin.has(sympy.floor, sympy.ceiling)
         with Precision(256):
             program = self._probe.program
@@ -99,7 +100,13 @@ class BranchAndBound:
         return bool(self._verdict(index))
 
     def _verdict(self, index: int) -> bool | None:
-        return self._probe.verdict(self._lattice.value(index), self._lattice.bits(index))
+        x = self._lattice.value(index)
+        # Where two sides meet in the limit, exact arithmetic is slow and then gives up.
+        is_far = not isinstance(x, int) and abs(size_in_bits(x)) > _FAR_BITS
+        is_hopeless = is_far and self._undecided > 2
+        verdict = self._probe.verdict(x, self._lattice.bits(index), exactly=not is_hopeless)
+        self._undecided += is_far and verdict is None
+        return verdict
 
     def is_monotone(self, lo: int, hi: int) -> bool:
         """Whether the margin is shown to move one way only."""

@@ -66,18 +66,18 @@ class Probe:
         #: The same inequality with its roundings worked out, where they are the same at every x.
         self._settled: Probe | None = None
 
-    def verdict(self, x: Number, bits: int = 0) -> bool | None:
+    def verdict(self, x: Number, bits: int = 0, exactly: bool = True) -> bool | None:
         """Whether it holds; None where that cannot be decided. What is undefined does not hold."""
         try:
-            sign = self.sign(x, bits)
+            sign = self.sign(x, bits, exactly)
         except Undefined:
             return False
         return None if sign is None else sign >= self.strict
 
-    def sign(self, x: Number = 0, bits: int = 0) -> int | None:
+    def sign(self, x: Number = 0, bits: int = 0, exactly: bool = True) -> int | None:
         """The sign of the larger side minus the smaller, where x has this many bits."""
         if self._settled:
-            sign, self.sides = self._settled.sign(x, bits), self._settled.sides
+            sign, self.sides = self._settled.sign(x, bits, exactly), self._settled.sides
             return sign
         for precision in (128, 256 * (bits // 256 + 2)):
             spend(3 + work_at(precision, self.program.size // 4))
@@ -91,7 +91,7 @@ class Probe:
             if small == large and small.is_finite():
                 return 0
         try:
-            return self._exact_sign(x, bits)
+            return self._exact_sign(x, bits) if exactly else None
         except Undecided:
             return None
 

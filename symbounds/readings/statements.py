@@ -128,7 +128,7 @@ class _Reader:
         statement = self._stated(reading, formula, parsed)
         statement = replace(statement, probability=typed.probability if typed else "")
         if typed is None or reading.is_guarantee or self.reading:
-            return replace(statement, reading_note=reading.note, claim_note="")
+            return replace(statement, reading_note="", claim_note="")
         notes = notes_on(typed)
         return replace(statement, reading_note=notes[0], claim_note=notes[1])
 
@@ -157,7 +157,8 @@ class _Reader:
         with suppress(BoundError, Unreadable):
             formula = take_apart(left.event, names)
             settle_names(names, [formula], [])
-            event = put_together(formula, names).links[0]
+            parsed = put_together(formula, names)
+            event = parsed.links[0] if len(parsed.links) == 1 and not parsed.provisos else None
         return typed._replace(probability=left.typed, event=event)
 
     def _bare(self, formula: sympy.Expr) -> Reading:

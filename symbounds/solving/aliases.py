@@ -9,7 +9,7 @@ import sympy
 from symbounds.expr.inequality import Inequality, at_least, at_most
 from symbounds.expr.trees import names_in, substitute
 from symbounds.model.alias import Alias
-from symbounds.model.parameter import Parameter, Role
+from symbounds.model.parameter import Parameter
 from symbounds.model.setting import Side
 from symbounds.model.statement import Statement
 from symbounds.prover.facts import Facts
@@ -196,12 +196,9 @@ def restated(statement: Statement, changes: Changes) -> tuple[Inequality, tuple[
 @lru_cache(maxsize=512)
 def rounds_down(statement: Statement, name: str) -> bool:
     """Whether a fraction of this count is dropped. It rounds to the side that is harder to meet."""
-    own, size = statement.parameter(name), statement.scope.size
-    is_in_size = size is not None and name in names_in(statement.current(size))
-    if own.custom.rounds_down or (
-        is_in_size and statement.parameter(size or "").custom.rounds_down
-    ):
-        return True
-    way = direction(statement.condition.margin, name, Facts.of(statement))
-    is_lower = statement.setting.side is Side.LOWER
-    return way > 0 if way else (own.role is Role.SIZE) != is_lower
+    if way := direction(statement.condition.margin, name, Facts.of(statement)):
+        return way > 0
+    # More examples usually help an upper bound, and more of anything else harms it.
+    size = statement.scope.size
+    is_size = size is not None and name in names_in(statement.current(size))
+    return is_size != (statement.setting.side is Side.LOWER)

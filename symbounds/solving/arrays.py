@@ -11,6 +11,7 @@ from symbounds.numeric.error_bounds import EXACT_WHOLE
 from symbounds.numeric.floats import count_entries
 
 MAX_POINTS = 10**8
+_PLAIN = {int, float, np.int64, np.float64}
 
 
 def read_array(name: str, value: Any) -> NDArray[Any]:
@@ -23,6 +24,12 @@ def read_array(name: str, value: Any) -> NDArray[Any]:
         entries = read_array(name, value.data)
         is_long = entries.dtype.kind in "iu" and (abs(entries) >= EXACT_WHOLE).any()
         return np.where(value.mask, np.nan, entries.astype(object) if is_long else entries)
+    if hasattr(value, "columns") and hasattr(value, "items"):
+        return read_array(name, [column for _, column in value.items()]).T
+    if isinstance(value, list | tuple) and not set(map(type, value)) <= _PLAIN:
+        # NumPy would drop the masks of the parts, and lengthen their short floats.
+        parts = (read_array(name, each) if _is_array(each) else each for each in value)
+        value = [each.tolist() if isinstance(each, np.ndarray) else each for each in parts]
     try:
         array = np.asarray(value)
     except ValueError:
@@ -37,6 +44,10 @@ def read_array(name: str, value: Any) -> NDArray[Any]:
         with np.printoptions(legacy=False):
             return array.astype(str).astype(np.float64)
     return array
+
+
+def _is_array(value: object) -> bool:
+    return isinstance(value, list | tuple | range) or hasattr(value, "__array__")
 
 
 def _labels(value: Any) -> list[tuple[Any, list[Any]]]:

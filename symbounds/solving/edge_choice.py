@@ -60,10 +60,7 @@ def chosen_edge(plan: Plan, values: Values) -> Edge | None:
     return Edge(run.lo if upward else run.hi, upward, notes, run.sure, is_local)
 
 
-def is_tie_at_end(plan: Plan, values: Values, index: int) -> bool:
-    """Whether this is the first value of the domain, and the two sides are equal there."""
-    if index != plan.lattice.first or plan.lattice.is_limit(index):
-        return False
+def is_tie(plan: Plan, values: Values, index: int) -> bool:
     with suppress(Undefined):
         return _probe(plan, values).sign(plan.lattice.value(index)) == 0
     return False
@@ -74,25 +71,30 @@ def _probe(plan: Plan, values: Values) -> Probe:
 
 
 def _without_false_ends(plan: Plan, values: Values, charts: list[list[Run]]) -> list[list[Run]]:
-    """A lone tie at the start is no stretch. An end at which nothing is decided is no failure."""
+    """A lone tie at an end is no stretch, and one that is not shown to fail is no failure."""
     lattice, probe = plan.lattice, _probe(plan, values)
-    first = joined(charts[0])[0]
-    if first.holds and len(_holding(charts)) > 1 and is_tie_at_end(plan, values, first.hi):
-        charts = [
-            [replace(run, holds=run.holds and run.lo != first.lo) for run in c] for c in charts
-        ]
-    for chart in charts:
+    ends = {end for chart in charts for end in (chart[0].lo, chart[-1].hi)}
+    holding = _holding(charts)
+    lone = [run for run in holding if run.lo == run.hi and run.lo in ends]
+    ties = [run for run in lone if is_tie(plan, values, run.lo)] if len(holding) > len(lone) else []
+
+    def is_unrefuted(run: Run) -> bool:
+        inner = (index for index in (run.lo, run.hi) if index not in ends)
+        points = (*inner, lattice.middle(run.lo, run.hi))
+        return all(probe.verdict(lattice.value(i), lattice.bits(i)) is not False for i in points)
+
+    def mended(chart: list[Run]) -> list[Run]:
         runs = joined(chart)
-        for end, inner in ((runs[0], runs[0].hi), (runs[-1], runs[-1].lo)) if runs[1:] else ():
-            far = end.lo + end.hi - inner
-            points = (inner, lattice.middle(end.lo, end.hi))
-            verdicts = (probe.verdict(lattice.value(i), lattice.bits(i)) for i in points)
-            if not end.holds and lattice.is_limit(far) and all(v is None for v in verdicts):
-                rest = [run for run in chart if not end.lo <= run.lo <= end.hi]
-                chart[:] = sorted(
-                    [*rest, Run(end.lo, end.hi, True, sure=False)], key=lambda r: r.lo
-                )
-    return charts
+        for run in runs:
+            if run in ties or (
+                not run.holds and run.hi > run.lo and runs[1:] and is_unrefuted(run)
+            ):
+                rest = [other for other in chart if not run.lo <= other.lo <= run.hi]
+                turned = Run(run.lo, run.hi, not run.holds, sure=run.holds)
+                chart = sorted([*rest, turned], key=lambda each: each.lo)
+        return chart
+
+    return [*map(mended, charts)]
 
 
 def _past_the_teeth(plan: Plan, values: Values, run: Run) -> Run:

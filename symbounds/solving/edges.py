@@ -15,7 +15,7 @@ from symbounds.numeric.probes import enclose, holds_at
 from symbounds.numeric.search import first_past, first_true
 from symbounds.solving import refusals
 from symbounds.solving.answers import Answer, Region, Values, answer_at
-from symbounds.solving.edge_choice import Edge, chosen_edge, is_tie_at_end
+from symbounds.solving.edge_choice import Edge, chosen_edge, is_tie
 from symbounds.solving.plan import Plan, Shape
 
 
@@ -60,7 +60,7 @@ def solve_scalar(plan: Plan, values: Values) -> Answer:
     try:
         lattice, seed = _start(plan, values)
         edge = _edge_at_form(plan, values, region, lattice, seed)
-        if edge and not plan.shape and is_tie_at_end(plan, values, edge.place):
+        if edge and not plan.shape and _is_lone_tie(plan, values, region, lattice, edge):
             edge = None
         if edge is None and plan.shape and _all_hold(plan.shape.provided, values):
             edge = _only_edge(plan.shape, region, lattice, seed)
@@ -69,6 +69,12 @@ def solve_scalar(plan: Plan, values: Values) -> Answer:
         return _answer(plan, region, values, lattice, edge)
     except Undecided:
         raise refusals.unsettled(plan) from None
+
+
+def _is_lone_tie(plan: Plan, values: Values, region: Region, lattice: Lattice, edge: Edge) -> bool:
+    further = edge.place + (1 if edge.at_least else -1)
+    goes_on = lattice.first <= further <= lattice.last and region.contains(lattice.value(further))
+    return not goes_on and is_tie(plan, values, edge.place)
 
 
 def _only_edge(shape: Shape, region: Region, lattice: Lattice, seed: int | None) -> Edge | None:

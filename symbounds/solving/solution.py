@@ -47,6 +47,10 @@ class _Misuse(BoundError, TypeError):
     """A refusal where Python expects a TypeError."""
 
 
+class _TooLarge(BoundError, OverflowError):
+    """A refusal where Python expects an OverflowError."""
+
+
 def solved(frame: Frame, values: Mapping[str, Any]) -> "Solution":
     """The values have been read, and are in their domains."""
     plan = plan_for(frame)
@@ -397,7 +401,9 @@ class Solution:
         return int(self._number())
 
     def __float__(self) -> float:
-        return float(self._number())
+        if isinstance(number := self._number(), int) and abs(number) > sys.float_info.max:
+            raise _TooLarge("The answer is past the range of floats; use its .value.")
+        return float(number)
 
     def __ceil__(self) -> int:
         return math.ceil(self._number())

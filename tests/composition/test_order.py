@@ -56,3 +56,19 @@ def test_a_count_of_names_rounds_as_one_of_numbers_does():
         assert by_name == pytest.approx(beta.ppf(0.95, support, 101 - support))
     epsilon = sb.hoeffding.subs(N="share*M").solve("epsilon", share=0.25, M=10, delta=0.05)
     assert epsilon.value == pytest.approx(math.sqrt(math.log(20) / 4))
+
+
+def test_a_size_rounds_up_where_more_examples_harm():
+    deviation = sb.mcdiarmid.subs(N="M/2").solve("epsilon", M=9, c=1, delta=0.05)
+    assert deviation.value == pytest.approx(math.sqrt(5 * math.log(20) / 2))
+    assert sb.sauer_shelah_sum.solve("growth", N=[4.5], d=2).value == [1 + 5 + 10]
+    risk = sb.no_free_lunch.subs(N="M/2").solve("epsilon", M=9, d=10)
+    assert risk.value == pytest.approx(0.9**5 / 2)
+
+
+def test_a_multiple_of_a_new_name_rounds_only_if_it_must():
+    doubled = sb.hoeffding.subs(N="2*M")
+    assert "floor" not in str(doubled.condition)
+    assert doubled.solve("M", epsilon=0.1, delta=0.05).value == 75
+    epsilon = doubled.solve("epsilon", M=2.75, delta=0.05).value
+    assert epsilon == pytest.approx(math.sqrt(math.log(20) / 10))

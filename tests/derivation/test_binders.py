@@ -47,3 +47,9 @@ def test_an_assumption_on_the_sample_is_a_requirement():
 def test_a_huge_power_is_not_multiplied_out():
     with pytest.raises(sb.BoundError, match="too long"):
         D("sum_t(t**1000000)").telescope()
+
+
+@pytest.mark.parametrize("domain", ["N in [-5, -1]", "N >= 0", "N real"])
+def test_a_sum_needs_a_whole_positive_limit(domain):
+    with pytest.raises(sb.BoundError, match="sum_t runs"):
+        D("sum_t(1)", assuming=domain)

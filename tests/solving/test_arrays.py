@@ -79,3 +79,15 @@ def test_numpys_print_options_change_no_value():
 def test_an_edge_that_holds_only_in_a_window_has_a_note():
     bound = P("(log(delta) + 5)^2 <= c")
     assert "fails again" in bound.solve("delta", c=[1, 4]).notes[0]
+
+
+def test_the_parts_of_a_list_or_a_frame_keep_their_masks_and_digits():
+    rows = [np.ma.array([10, 20], mask=mask) for mask in ([0, 1], [1, 0])]
+    assert np.isnan(sb.hoeffding.solve("epsilon", N=rows, delta=0.05).value).tolist() == [
+        [False, True],
+        [True, False],
+    ]
+    short = np.float32(1e-3)
+    for mixed in ([short, 0.1], pd.DataFrame({"a": [short], "b": [0.1]})):
+        sizes = sb.hoeffding.solve("N", epsilon=mixed, delta=0.05).value
+        assert sizes.ravel().tolist() == [1497867, 150]

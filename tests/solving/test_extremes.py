@@ -108,3 +108,18 @@ def test_the_version_needs_no_installation(monkeypatch):
 def test_a_regret_that_dips_at_first_still_limits_the_rounds():
     rounds = P("regret <= sqrt(N) + 3/N").solve("N", regret=10).value
     assert rounds == max(n for n in range(1, 200) if n**0.5 + 3 / n <= 10)
+
+
+@pytest.mark.parametrize(
+    ("text", "unknown", "answer"),
+    [
+        ("k*log(k) >= 20*log(k) if k whole", "k", "k >= 20"),
+        ("10*sqrt(k - 1) <= k - 1", "k", "k >= 101"),
+        ("log(1/x) >= 2*(1 - x) if x in (0, 1]", "x", "x <= 0.203187"),
+        ("p*(1 - p) <= (1 - p)/4 if p in [0, 1]", "p", "p <= 0.25"),
+        ("(1 - p)^4 <= 1 - 2*p if p in (0, 1)", "p", "p <= 0.45631"),
+        ("(1 - p)^10 <= 1 - 5*p", "p", "p <= 0.168342"),
+    ],
+)
+def test_an_edge_beside_a_tie(text, unknown, answer):
+    assert repr(P(text).solve(unknown)).splitlines()[0] == answer

@@ -79,6 +79,7 @@ def test_the_answer_is_the_edge_and_the_closed_form_agrees(name, unknown, data):
 def test_a_wide_grid_is_safe_and_tight(name, unknown):
     rng, bound = np.random.default_rng(5), sb.bounds[name]
     exponents = {"N": (3, 15), "H": (0, 200), "epsilon": (-6, -0.4), "delta": (-200, -0.1)}
+    exponents["sample_variance"] = (-6, -0.61)
     columns = {
         str(p): 10 ** rng.uniform(*exponents.get(str(p), (0.31, 2.5)), 30)
         for p in bound.parameters

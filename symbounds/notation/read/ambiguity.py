@@ -262,6 +262,9 @@ class _Clarifier:
             raise Unreadable("These words look like prose; write * between names", start_of(name))
         if kind_of(base) != "group" or first_token(base) == "":
             return
+        if name == "Pr":
+            reason = r"A probability is read only in \Pr[... > \epsilon] \le f; write it so"
+            raise Unreadable(reason, start_of(name), is_term=True)
         inside = parts_of(base)[1:]
         # Brackets that a product needs, round a sum or under a power, make a product.
         needed = kind_of(inside[0]) == "sum" or base is not right

@@ -35,7 +35,7 @@ _TERM = re.compile(r"bb:E|^E\[|sum|‖|^\|\||\*(?:\)|$)|∇|⟨")
 _PROBABILITY = re.compile(r"(?:bb:P|Pr|Prob|P|cal:D)(?:[_^]\{[^{}]*\})*[(\[⦃]")
 
 
-_FOR_SOME = re.compile(r"^\s*(?:\\exists|∃)[^:,<>]*?(?::|,|\\colon)")
+_FOR_SOME = re.compile(r"^\s*(?:\\exists|∃)[^:,<>=(]*?(?::|,|\\colon)")
 
 
 class LeftSide(NamedTuple):

@@ -258,7 +258,9 @@ class Tokenizer:
         """The function that a word names here, with any subscript that it needs after a space."""
         function = known.FUNCTIONS.get(word)
         if function == "sup" or (function == "max" and re.match("[hfgw](∈|$)", index)):
-            return "sup" if index[:1] in ("", *"hfgw") or not index.isalnum() else None
+            # A condition such as R(h) = 0 under it is a hypothesis, and no name of a class.
+            is_over_class = index[:1] in ("", *"hfgw") or not index.isalnum()
+            return "sup" if is_over_class and not re.search(r"\).*[=<>]|[=<>].*\(", index) else None
         if word == "bb:E" or (word == "E" and following == "["):
             return "expected"
         if function == "log" and re.fullmatch(r"[0-9]+(\.[0-9]+)?|e", index):

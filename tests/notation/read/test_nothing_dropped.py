@@ -147,6 +147,27 @@ def test_an_absolute_value_is_kept_and_checked_on_both_sides(text, like):
     assert report.status == "refuted"
 
 
-def test_one_side_under_a_setting_of_two_has_a_note():
+def test_one_side_does_not_become_two():
     bound = P("risk - train_loss <= sqrt(log(2/delta)/(2*N))", like=sb.hoeffding_two_sided)
-    assert "both sides" in bound.solve("N", epsilon=0.1, delta=0.05).notes[0]
+    assert bound.latex().startswith(r"R(h) \le \hat R(h) +")
+
+
+@pytest.mark.parametrize(
+    ("text", "like"),
+    [
+        (r"\Pr[\sup_{h: \hat R(h) = 0} R(h) - \hat R(h) > \epsilon] \le H e^{-N\epsilon}", sb.vc),
+        (r"\mathbb E[\sup_h R(h) - \hat R(h)] \le 2\mathfrak R_m(\mathcal H)", sb.rademacher),
+        (r"\mathbb E[R(h)] \le 1/N", sb.occam),
+        (r"R(h_1) \le \hat R(h_2) + 1/N", None),
+    ],
+)
+def test_a_restriction_a_mean_or_an_index_is_not_dropped(text, like):
+    with pytest.raises(sb.BoundError):
+        P(text, like=like)
+
+
+def test_an_event_may_say_what_its_setting_assumes():
+    text = r"\Pr[\exists h : \hat R(h) = 0 \wedge R(h) > \epsilon] \le H e^{-N\epsilon}"
+    assert P(text, like=sb.occam).solve("N", H=1000, epsilon=0.05, delta=0.05).value == 199
+    with pytest.raises(sb.BoundError, match="event"):
+        P(text, like=sb.occam_agnostic)
