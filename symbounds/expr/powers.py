@@ -96,7 +96,9 @@ def exponential(argument: sympy.Expr) -> sympy.Expr:
 def _hides_large_power(term: sympy.Expr) -> bool:
     """Whether ``exp`` would combine n*log(x) inside this product into a large log(x**n)."""
     return any(
-        product.args[0].is_Rational and bit_size(product.args[0]) > 8 and product.has(log)
+        product.args[0].is_Rational
+        and (bit_size(product.args[0]) > 8 or product.args[0].q > 8)
+        and product.has(log)
         for factor in sympy.Mul.make_args(term)
         for product in factor.atoms(sympy.Mul)
     )

@@ -27,7 +27,8 @@ def _spread(rng, meaning, point, names):
     name = rng.choice(names)
     values = [point[name], *(meaning.domains[name].draw(rng) for _ in range(2))]
     points = [point | {name: value} for value in values]
-    if name == "N" and rng.random() < 0.3:  # In an array, a fraction of N rounds down.
+    # In an array, a fraction of N rounds down where a larger N helps.
+    if name == "N" and rng.random() < 0.3 and meaning.trends(name, rng) == {1}:
         values = [value + Fraction(1, 2) for value in values]
     return points, point | {name: values}
 
@@ -102,6 +103,8 @@ def closed_form(script, rng, meaning, point):
     try:
         value = trees.evaluate(read(text), point) if text != "None" else None
         if value is None or not 1e-100 < abs(value) < 1e100:
+            return
+        if line.domain.whole and abs(value) > 1e20:  # Past the digits that are kept below.
             return
         if not trees.exact(value):
             value = Fraction(trees.mp.nstr(value, 40))
