@@ -11,7 +11,7 @@ from ctypes import c_ulong, py_object, pythonapi
 from dataclasses import dataclass
 from math import inf
 from threading import Event, Lock, Thread, get_ident
-from time import process_time
+from time import monotonic, process_time
 from typing import ClassVar
 
 from sympy import evaluate
@@ -82,10 +82,12 @@ class _Watch(Thread):
         self._is_over, self._lock = Event(), Lock()
 
     def run(self) -> None:
-        before = process_time()
+        before, looked = process_time(), monotonic()
         while not self._is_over.wait(0.25):
             now = process_time()
-            self.seconds += (now - before) / max(len(self.running), 1)
+            # The time of the process counts the caller's other threads too.
+            self.seconds += min((now - before) / max(len(self.running), 1), monotonic() - looked)
+            looked = monotonic()
             before = now
             with self._lock:
                 if self.seconds > MOST_SECONDS and not self._is_over.is_set():

@@ -7,14 +7,11 @@ from sympy import Add, Expr, Mul, S
 
 from symbounds.algebra.workspace import typically_negative
 from symbounds.expr.function import find_record
-from symbounds.expr.powers import base_and_exponent, held_power
+from symbounds.expr.powers import SMALL_POWER, base_and_exponent, held_power, is_small
 from symbounds.expr.products import fast_power
 from symbounds.expr.products import product as multiplied
 from symbounds.expr.trees import Constructor, build, has_minus, rewrite, substitute
 from symbounds.prover.facts import Facts
-
-#: A power up to this is written as a factor; a higher one stays in its exponent or logarithm.
-SMALL_POWER = 4
 
 _NO_FACTS = Facts()
 
@@ -24,10 +21,6 @@ def split(expr: Expr, symbol: Expr, head: type[Add | Mul]) -> tuple[Expr, list[E
     operands = expr.args if isinstance(expr, head) else (expr,)
     inside = [operand for operand in operands if operand.has(symbol)]
     return head._from_args([part for part in operands if part not in inside]), inside
-
-
-def is_small(exponent: Expr) -> bool:
-    return bool(exponent.is_Rational and max(abs(exponent.p), exponent.q) <= SMALL_POWER)
 
 
 def is_whole(expr: Expr, whole: frozenset[str]) -> bool:

@@ -9,17 +9,10 @@ from math import prod
 import sympy
 from sympy import Add, Expr, Mul
 
-from symbounds.algebra.build import (
-    elementary,
-    exponential,
-    is_small,
-    is_whole,
-    logarithm,
-    product,
-    readably,
-)
+from symbounds.algebra.build import elementary, exponential, is_whole, logarithm, product, readably
 from symbounds.algebra.workspace import workspace
 from symbounds.budget import has_work
+from symbounds.expr.powers import is_small
 from symbounds.expr.trees import has_minus, rewrite
 from symbounds.prover.facts import Facts
 

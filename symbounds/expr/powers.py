@@ -88,7 +88,7 @@ def exponential(argument: sympy.Expr) -> sympy.Expr:
             powers *= power(factor.args[0], coefficient)
         else:
             rest += term
-    if any(_hides_large_power(term) for term in sympy.Add.make_args(rest)):
+    if has_power_of_sum(rest) or any(map(_hides_large_power, sympy.Add.make_args(rest))):
         return powers * held_power(S.Exp1, rest)
     return powers * sympy.exp(rest)
 
@@ -96,9 +96,21 @@ def exponential(argument: sympy.Expr) -> sympy.Expr:
 def _hides_large_power(term: sympy.Expr) -> bool:
     """Whether ``exp`` would combine n*log(x) inside this product into a large log(x**n)."""
     return any(
-        product.args[0].is_Rational
-        and (bit_size(product.args[0]) > 8 or product.args[0].q > 8)
-        and product.has(log)
+        product.args[0].is_Rational and bit_size(product.args[0]) > 8 and product.has(log)
         for factor in sympy.Mul.make_args(term)
         for product in factor.atoms(sympy.Mul)
     )
+
+
+#: A power up to this is written as a factor; a higher one stays in its exponent or logarithm.
+SMALL_POWER = 4
+
+
+def is_small(exponent: sympy.Expr) -> bool:
+    return bool(exponent.is_Rational and max(abs(exponent.p), exponent.q) <= SMALL_POWER)
+
+
+def has_power_of_sum(expr: sympy.Expr) -> bool:
+    """Whether it has a high power of a sum of numbers, which SymPy multiplies out to compare it."""
+    powers = (part for part in expr.atoms(sympy.Pow) if part.base.is_Add and part.is_number)
+    return not all(is_small(part.exp) for part in powers)

@@ -8,7 +8,7 @@ import sympy
 from sympy import S
 
 from symbounds.errors import BoundError
-from symbounds.expr.powers import exponential, held_power, power
+from symbounds.expr.powers import exponential, has_power_of_sum, held_power, power
 
 #: A number lies between 10**-MAX_MAGNITUDE and 10**MAX_MAGNITUDE, or is 0.
 MAX_MAGNITUDE = 10**15
@@ -36,14 +36,21 @@ def build(head: Callable[..., sympy.Expr], *arguments: sympy.Expr) -> sympy.Expr
     if head in (sympy.floor, sympy.ceiling) and arguments[0].is_number:
         return head(_rational_beside(arguments[0]))
     if head in (sympy.Min, sympy.Max):
-        if not all(argument.is_comparable for argument in arguments if argument.is_number):
-            raise BoundError("min and max take real numbers of a size that can be worked out.")
-        # To compare a held power with a floor, SymPy would work out all of its digits.
-        if not any(argument.has(held_power) for argument in arguments):
-            with suppress(ValueError):  # SymPy takes some real values of Lambert W for complex.
-                return head(*arguments)
-        return unevaluated(head, *arguments)
+        return _extreme(head, arguments)
     return head(*arguments)
+
+
+def _extreme(head: Constructor, arguments: tuple[sympy.Expr, ...]) -> sympy.Expr:
+    """A Min or a Max. It stays as it is where SymPy could not compare its arguments."""
+    numbers = [argument for argument in arguments if argument.is_number]
+    if any(map(has_power_of_sum, numbers)):
+        return unevaluated(head, *arguments)
+    if not all(number.is_comparable for number in numbers):
+        raise BoundError("min and max take real numbers of a size that can be worked out.")
+    if not any(argument.has(held_power) for argument in arguments):
+        with suppress(ValueError):  # SymPy takes some real values of Lambert W for complex.
+            return head(*arguments)
+    return unevaluated(head, *arguments)
 
 
 def _rational_beside(number: sympy.Expr) -> sympy.Expr:

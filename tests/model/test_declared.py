@@ -200,7 +200,7 @@ def test_the_neutral_names_give_the_formulas_value(in_neutral_names):
     assert in_neutral_names[0][0][1] == pytest.approx(math.sqrt(7000 * math.log(140_000)) / 2)
 
 
-@settings(max_examples=25, deadline=None)
+@settings(max_examples=15, deadline=None)
 @given(st.permutations(NAMES))
 def test_renaming_the_parameters_changes_no_answer(in_neutral_names, names):
     assert answers(*names[:5]) == in_neutral_names

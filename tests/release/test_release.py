@@ -17,7 +17,7 @@ def load(name):
 
 
 CATALOGUE, MANUAL, SURFACE = map(load, ("catalogue.json", "manual.json", "surface.json"))
-#: Outputs that were wrong: the words of a theorem, and one symbol.
+#: Outputs that were wrong: the words of a theorem, one symbol, and one rounding.
 CORRECTIONS = load("corrections.json")
 #: An array with NaN in it has this note, which the release lacked.
 _NAN_NOTE = re.compile(r"\n[\d,]+ of [\d,]+ answers (?:is|are) NaN.*")
@@ -45,7 +45,9 @@ def test_corrections_leave_formulas_and_numbers_alone():
             assert corrected != CATALOGUE[name][key]
             if mathematics(key, corrected) != mathematics(key, CATALOGUE[name][key]):
                 changed.add((name, key))
-    assert not changed
+    # A fraction of N was rounded down, though more examples weaken these four.
+    rounded = ("sauer_shelah", "sauer_shelah_sum", "no_free_lunch", "mcdiarmid")
+    assert changed == {(name, "subs") for name in rounded}
 
 
 class WithoutNanNote(doctest.OutputChecker):

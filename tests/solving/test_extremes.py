@@ -125,8 +125,8 @@ def test_an_edge_beside_a_tie(text, unknown, answer):
     assert repr(P(text).solve(unknown)).splitlines()[0] == answer
 
 
-def test_nested_logarithms_of_decimals_go_into_a_closed_form():
-    bound = P("K*exp(-N*log(1 + log(1 + U)*U)*(c + tanh(c))) <= delta")
-    exact = 0.01 * math.exp(9 * math.log(1 + math.log(1.81) * 0.81) * (2.1 + math.tanh(2.1)))
-    form = bound.solve("K", N=9, U=0.81, c=2.1, delta=0.01).simplify().expr
+def test_a_high_power_of_a_sum_goes_into_a_maximum():
+    bound = P("max(K, log(1 + K))*exp(-N*log(1 + log(1 + U)*U)*(c + tanh(c))) <= delta")
+    exact = 0.01 * math.exp(18 * math.log(1 + math.log(1.81) * 0.81) * (2.1 + math.tanh(2.1)))
+    form = bound.solve("K", N=18, U=0.81, c=2.1, delta=0.01).simplify().expr
     assert float(form) == pytest.approx(exact)
