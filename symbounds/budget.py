@@ -87,8 +87,7 @@ class _Watch(Thread):
             now = process_time()
             # The time of the process counts the caller's other threads too.
             self.seconds += min((now - before) / max(len(self.running), 1), monotonic() - looked)
-            looked = monotonic()
-            before = now
+            before, looked = now, monotonic()
             with self._lock:
                 if self.seconds > MOST_SECONDS and not self._is_over.is_set():
                     pythonapi.PyThreadState_SetAsyncExc(self.caller, py_object(_TimedOut))
@@ -98,10 +97,13 @@ class _Watch(Thread):
         self.start()
 
     def __exit__(self, *_: object) -> None:
+        self.stop()
+        self.join()
+
+    def stop(self) -> None:
         with self._lock:
             self._is_over.set()
         self.running.discard(self)
-        self.join()
 
 
 #: What to put right after an interrupt, which may come in the middle of an ``__exit__``.
@@ -127,13 +129,14 @@ def time_limit() -> Iterator[None]:
         with watch, allowance(inf), evaluating():
             yield
     except _TimedOut:
-        for clean_up in (watch.__exit__, *CLEAN_UPS):
+        for clean_up in (watch.stop, *CLEAN_UPS):
             clean_up()
         raise BoundError(
             f"The call passed its limit of {MOST_SECONDS} seconds; try values of a less extreme "
             "size, or a simpler formula."
         ) from None
     finally:
+        watch.stop()  # Ctrl-C may have come while it started.
         _WATCH.reset(token)
 
 

@@ -70,6 +70,8 @@ def solve_array(script, rng, meaning, point):
         plain = len({line.plain_edge() for line in lines}) == 1
         script.record(*(lines[0].refusal() if plain else (REFUSED, "")), refusal)
         return
+    if any("some the greatest" in note for note in solution.notes):
+        return  # The array does not say which side each answer is on.
     for index, (line, value) in enumerate(zip(lines, values, strict=True)):
         verdict = line.refusal() if math.isnan(value) else _judge(line, value, solution)
         if verdict:
@@ -109,7 +111,9 @@ def closed_form(script, rng, meaning, point):
         if not trees.exact(value):
             value = Fraction(trees.mp.nstr(value, 40))
         sign = 1 if solution.at_least else -1
-        if line.domain.whole:
+        if line.domain.whole and repr(solution).split()[1] in "<>":  # The threshold is left out.
+            value = sign * (trees.floor(sign * value + abs(value) / 10**30) + 1)
+        elif line.domain.whole:
             value = -sign * trees.floor(-sign * value + abs(value) / 10**30)
         else:
             value += sign * abs(value) / 10**20
