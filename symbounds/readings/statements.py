@@ -1,6 +1,5 @@
 """How a formula becomes a bound: as a bare expression, a condition or a guarantee."""
 
-from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,13 +10,13 @@ import sympy
 
 from symbounds.defaults.settings import FORMULAS
 from symbounds.errors import BoundError
-from symbounds.expr.function import calls_in, definedness, gives_probability
+from symbounds.expr.function import definedness
 from symbounds.expr.inequality import Inequality
 from symbounds.expr.trees import names_in
 from symbounds.model.parameter import Parameter, Role
 from symbounds.model.quantity import Wording
 from symbounds.model.reading import Reading, Typed
-from symbounds.model.setting import Sense, Setting, Side
+from symbounds.model.setting import Setting
 from symbounds.model.source import Source
 from symbounds.model.statement import Statement, bounding
 from symbounds.notation.read.formulas import (
@@ -34,8 +33,8 @@ from symbounds.notation.read.parsed import Parsed
 from symbounds.notation.write.glyphs import is_letter
 from symbounds.notation.write.text import text
 from symbounds.prover.facts import Facts
-from symbounds.prover.monotone import direction
 from symbounds.readings.direction import NO_QUANTITY, direction_of, notes_on, on_name
+from symbounds.readings.fitting import own_setting, refuse_unlike
 from symbounds.readings.lost_guards import lost_guards
 
 if TYPE_CHECKING:
@@ -255,7 +254,7 @@ class _Reader:
             # A word for the quantity, such as gap, stays a name for it.
             letters += () if left.name in self.names.scope.known else ((left.name, claim),)
         if like is None:
-            setting = _own_setting(self.names.scope, reading, formula.written)
+            setting = own_setting(self.names.scope, reading, formula.written)
             return Statement("", "", setting, condition, requires, letters=letters)
         scope = self.names.scope
         own = tuple(each for each in scope.parameters if each != like.setting.known.get(each.name))
@@ -266,83 +265,5 @@ class _Reader:
         statement = replace(like, condition=condition, requires=requires, own=own, letters=letters)
         if reading.quantity and reading.is_guarantee:
             statement = replace(statement, setting=replace(like.setting, quantity=reading.quantity))
-        _refuse_misfit(statement, like)
+        refuse_unlike(statement, like)
         return statement
-
-
-def _own_setting(scope: Setting, reading: Reading, written: Mapping[str, str]) -> Setting:
-    """The default setting, about what the formula says that it bounds."""
-    quantity, condition = reading.quantity or scope.quantity, reading.condition
-    # A letter that was written as a symbol prints as the books print it.
-    dressed = (scope.known[n] for n, glyphs in written.items() if n in scope.known and glyphs != n)
-    scope = scope.having(replace(own, latex="") for own in dressed if own.latex == own.name)
-    if quantity.is_named:
-        own = scope.parameter(quantity.parameter)
-        is_whole = own.whole and (own.custom.is_stated or not own.is_default)
-        domain = replace(own.domain, whole=is_whole)
-        scope = scope.having([replace(own, domain=domain, role=None)])
-    if reading.side is Side.LOWER and quantity.is_two_sided:
-        # A large absolute gap does not say on which side the total lies.
-        quantity = replace(quantity, total=None)
-    claims = {quantity.parameter, quantity.total.name if quantity.total else None}
-    if (
-        reading.side is Side.LOWER
-        and quantity.total
-        and not (quantity.offset and quantity.total.rises)
-    ):
-        quantity = replace(quantity, trivial=0, is_vague=False)
-    elif reading.side is Side.LOWER:
-        quantity = replace(quantity, is_vague=False)
-    elif quantity.trivial is None and _is_probability(condition, claims):
-        quantity = replace(quantity, trivial=1)
-    return replace(scope, quantity=quantity, side=reading.side)
-
-
-def _is_probability(condition: Inequality, claims: Collection[str | None]) -> bool:
-    """Whether a function takes the claim as a probability, or gives one for it."""
-    if (
-        condition.large.is_Symbol
-        and condition.large.name in claims
-        and gives_probability(condition.small)
-    ):
-        return True
-    return any(
-        record.is_probability(len(record.arguments) - 1)
-        and getattr(call.args[-1], "name", 0) in claims
-        for side in (condition.small, condition.large)
-        for call, record in calls_in(side)
-        if record.arb
-    )
-
-
-def _refuse_misfit(statement: Statement, like: Statement) -> None:
-    names, scope = statement.condition.names, statement.scope
-    for own in map(scope.parameter, set(like.names) - names):
-        if len(letters := sorted(names.difference(like.names) & {*own.custom.spellings})) > 1:
-            raise BoundError(
-                f"Either {' or '.join(letters)} may be {own.phrase} of {like.name}; write "
-                f"{own.name} for the one that is."
-            )
-    is_certain = like.setting.sense in (Sense.EXPECTATION, Sense.ALWAYS)
-    if is_certain and scope.chance in names.difference(like.names):
-        raise BoundError(
-            f"{like.name} holds {like.setting.sense}, so a formula like it has no {scope.chance}; "
-            f"name a bound that holds with probability 1 - {scope.chance}, or leave out like=."
-        )
-    quantity = like.setting.quantity
-    carriers = [quantity.parameter, *([quantity.total.name] if quantity.total else [])]
-    if quantity.parameter and not any(names_in(like.current(name)) <= names for name in carriers):
-        raise BoundError(
-            f"{like.name} bounds {like.bounded}, which the formula does not have; "
-            "write it in, or leave out like=."
-        )
-    claim = statement.claim
-    is_implicit = statement.explicit is None and len(names.intersection(carriers)) < 2
-    if claim.is_Symbol and is_implicit and not quantity.is_vague:
-        weaker = 1 if statement.is_upper_in(statement.bounded) else -1
-        if direction(statement.condition.margin, claim.name, Facts.of(statement)) == -weaker:
-            raise BoundError(
-                f"A {'larger' if weaker > 0 else 'smaller'} {claim.name} is the safe side for "
-                f"{like.name}, but breaks {text(statement.condition)}; reverse it, or leave out "
-                'like= and give reading="condition".'
-            )

@@ -23,7 +23,6 @@ from symbounds.budget import time_limit
 from symbounds.errors import BoundError
 from symbounds.escaping import escape_markdown
 from symbounds.expr.inequality import Inequality, at_most
-from symbounds.model.parameter import Role
 from symbounds.notation.write.glyphs import Notation
 from symbounds.notation.write.latex import latex
 from symbounds.notation.write.numbers import rounded
@@ -36,8 +35,9 @@ from symbounds.solving.aliases import Frame
 from symbounds.solving.answers import Answer, Region, Values, many_digits
 from symbounds.solving.edges import certainly_holds, meet_requirements, region_of, solve_scalar
 from symbounds.solving.grids import solve_grid, vacuous_points
+from symbounds.solving.notes import notes_on_answer, notes_on_form
 from symbounds.solving.plan import Plan, plan_for
-from symbounds.solving.refusals import guard_text, still_symbolic
+from symbounds.solving.refusals import still_symbolic
 from symbounds.solving.values import in_sympy, read_value
 
 _MOST_DIGITS = 2000
@@ -125,14 +125,8 @@ class Solution:
     def notes(self) -> tuple[str, ...]:
         """What else must be known to use the answer, in sentences."""
         if self._answer is None:
-            return self._symbolic_notes()
-        notes, is_size = self._answer.notes, self._plan.parameter.role is Role.SIZE
-        if self._is_scalar and is_size and self.at_least:
-            notes += self._ending_notes()
-        statement = self._frame.statement
-        if is_size and not self.at_least and not statement.is_upper_in(statement.bounded):
-            notes += ("The lower bound holds up to here: more are necessary, not sufficient.",)
-        return notes + self._reading_notes
+            return notes_on_form(self._plan, self._scalars, self._form)
+        return notes_on_answer(self._plan, self._scalars, self._answer)
 
     @time_limit()
     def digits(self, count: int = 50) -> mpmath.mpf:
@@ -330,39 +324,10 @@ class Solution:
         return rounded(self._as_value(), self.at_least, latex=typeset)
 
     @property
-    def _reading_notes(self) -> tuple[str, ...]:
-        statement = self._frame.statement
-        claim_note = statement.claim_note if self._frame.asks_for_claim else ""
-        return tuple(filter(None, (statement.reading_note, claim_note)))
-
-    @property
     def _label(self) -> str:
         """The unknown as it prints in text."""
         quantity, name = self._frame.statement.setting.quantity, self._plan.unknown
         return (name == quantity.parameter and quantity.wording.typed) or name
-
-    def _ending_notes(self) -> tuple[str, ...]:
-        far = {**self._scalars, self._plan.unknown: max(self.value, 2**1000) * 2**1000}
-        ending = (guard for guard in self._plan.unknown_guards if not certainly_holds(guard, far))
-        return tuple(f"It applies only while {guard_text(guard)}." for guard in ending)
-
-    def _needs(self) -> list[Inequality]:
-        """What the closed form asks of the symbols that remain."""
-        numbers = in_sympy(self._scalars)
-        open_parts = (part for part in self._frame.requires if not part.names <= numbers.keys())
-        parts = [forms.filled(part, numbers) for part in open_parts]
-        return forms.without_implied(
-            [*parts, *self._closed_form("use").provided], self._plan.domains
-        )
-
-    def _symbolic_notes(self, write: Callable[[Inequality], str] = guard_text) -> tuple[str, ...]:
-        if self._form is None:
-            missing = ", ".join(self._plan.missing)
-            return (f"No closed form was found; give {missing} for a number.", *self._reading_notes)
-        needs = " and ".join(map(write, self._needs()))
-        caveat = "This is an edge; the condition may fail again further from it."
-        notes = (needs and f"Provided {needs}.", "" if self._form.sufficient else caveat)
-        return (*filter(None, notes), *self._reading_notes)
 
     @time_limit()
     def __repr__(self) -> str:
@@ -389,7 +354,12 @@ class Solution:
             return None
         if self._answer is None:
             scope = self._frame.statement.scope
-            notes = self._symbolic_notes(lambda part: f"${latex(part, setting=scope)}$")
+            notes = notes_on_form(
+                self._plan,
+                self._scalars,
+                self._form,
+                lambda part: f"${latex(part, setting=scope)}$",
+            )
         else:
             notes = (*(["Vacuous."] if self.vacuous else []), *map(escape_markdown, self.notes))
         return "\n\n".join((maths, *notes))
