@@ -13,7 +13,7 @@ from symbounds.derivation import citing, concluding, export, moves
 from symbounds.derivation.chain import MOVES, Chain, Status, Step, refuse_stray_index
 from symbounds.derivation.checking import Context
 from symbounds.derivation.lemma import Lemma
-from symbounds.derivation.reading import Vocabulary, line_of, names_of, scope_of
+from symbounds.derivation.reading import Vocabulary, as_names, line_of, scope_of
 from symbounds.errors import BoundError
 from symbounds.model.parameter import Role
 from symbounds.model.setting import Sense, Setting
@@ -74,7 +74,7 @@ class Derivation:
             like if isinstance(like, Setting | None) else _plain_statement(like, "like=").scope
         )
         _refuse_misfit(setting, "like=")
-        self._vocabulary = Vocabulary(names_of(random), names_of(terms))
+        self._vocabulary = Vocabulary(as_names(random), as_names(terms))
         chain = Chain(str(name), sympy.S.Zero, THEORY, scope_of(THEORY, setting), setting)
         self._vocabulary.refuse_clashes(chain)
         names = self._vocabulary.names(chain)

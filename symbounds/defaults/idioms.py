@@ -107,21 +107,18 @@ class _Idioms:
     def _tail(self, chance: Expr) -> Reading:
         """``Pr[event] <= chance``. Under a setting, the event must be about its quantity."""
         typed, like, event = self.typed, self.like, self.typed.event
-        delta, level = typed.scope.symbol("delta"), sympy.Symbol("level", positive=True)
-        is_opaque = event is None or event.names & typed.scope.known.keys() == {"epsilon"}
-        text = typed.probability
-        if like and like.setting.quantity.takes_as_zero[0]:  # It may say that no error is made.
-            text = re.sub(r"=\s*0(?![\d.])", "", text)
-        has_factor = re.search(r"(?<![_^{\w])[02-9]|\d[\d.]", text)
-        if like is None or (is_opaque and not has_factor):
-            has_bars = like is None and event and isinstance(event.large, sympy.Abs)
-            both = replace(known.UNSPECIFIED, is_two_sided=True) if has_bars else None
-            return Reading(Inequality(chance, delta), both)
-        found = None
-        if event and not is_opaque:
+        as_typed = Inequality(chance, typed.scope.symbol("delta"))
+        if like is None:
+            has_bars = event and isinstance(event.large, sympy.Abs)
+            both = replace(known.UNSPECIFIED, is_two_sided=True)
+            return Reading(as_typed, both if has_bars else None)
+        level, found = sympy.Symbol("level", positive=True), None
+        if event and event.names & typed.scope.known.keys() != {"epsilon"}:
             # Outside the event, the guarantee holds.
             outside = Inequality(event.large, event.small).substitute({"epsilon": level})
             found = _Idioms(typed._replace(inequality=outside, is_guarantee=False)).reading()
+        elif not _has_constant(typed.probability, like):
+            return Reading(as_typed)
         rest = found.condition.small - level if found else level
         if found is None or found.side is not like.setting.side or rest.has(level):
             raise BoundError(
@@ -130,8 +127,7 @@ class _Idioms:
             )
         excess = found.condition.large - rest
         requires = () if rest == 0 else (at_least(excess, 0, strict=True),)
-        condition = Inequality(substitute(chance, {"epsilon": excess}), delta)
-        return found._replace(condition=condition, requires=requires)
+        return found._replace(condition=as_typed.substitute({"epsilon": excess}), requires=requires)
 
     def _with_rad(self, side: Expr) -> Expr:
         """The complexity of a loss class is what rad means in a bound on the risk."""
@@ -242,6 +238,13 @@ class _Idioms:
             if reference in sympy.Add.make_args(formula) and not formula.has(self.risk):
                 return self.risk - reference, formula - reference
         return self.risk, formula
+
+
+def _has_constant(probability: str, like: Statement) -> bool:
+    """Whether an event in other letters has a number in it that the setting would drop."""
+    if like.setting.quantity.takes_as_zero[0]:  # It may say that no error is made.
+        probability = re.sub(r"=\s*0(?![\d.])", "", probability)
+    return re.search(r"(?<![_^{\w])[02-9]|\d[\d.]", probability) is not None
 
 
 def _reading(formula: Expr, claim: Expr, quantity: Quantity | None, side: Side) -> Reading:

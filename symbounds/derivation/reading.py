@@ -41,7 +41,7 @@ def scope_of(theory: Theory, setting: Setting | None) -> Setting:
     return replace(scope, undeclared=Parameter("x", domain=REAL))
 
 
-def names_of(names: str | Iterable[Any]) -> frozenset[str]:
+def as_names(names: str | Iterable[Any]) -> frozenset[str]:
     if isinstance(names, str | sympy.Symbol):
         return frozenset(str(names).replace(",", " ").split())
     return frozenset(map(str, names))

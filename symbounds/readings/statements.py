@@ -124,12 +124,14 @@ class _Reader:
             reading = self._bare(parsed.sides[0]) if typed is None else self._pointed(typed)
         if typed and self._needs_own_left(typed, reading) and (own := self._with_own_left(None)):
             return own
-        statement = self._stated(reading, formula, parsed)
-        statement = replace(statement, probability=typed.probability if typed else "")
-        if typed is None or reading.is_guarantee or self.reading:
-            return replace(statement, reading_note="", claim_note="")
-        notes = notes_on(typed)
-        return replace(statement, reading_note=notes[0], claim_note=notes[1])
+        is_settled = reading.is_guarantee or self.reading
+        reading_note, claim_note = notes_on(typed) if typed and not is_settled else ("", "")
+        return replace(
+            self._stated(reading, formula, parsed),
+            probability=typed.probability if typed else "",
+            reading_note=reading_note,
+            claim_note=claim_note,
+        )
 
     def _typed(self, formula: Formula, parsed: Parsed) -> Typed:
         if len(parsed.relations) > 1:

@@ -79,6 +79,8 @@ def _without_false_ends(plan: Plan, values: Values, charts: list[list[Run]]) -> 
     ties = [run for run in lone if is_tie(plan, values, run.lo)] if len(holding) > len(lone) else []
 
     def is_unrefuted(run: Run) -> bool:
+        if run.holds or run.lo == run.hi:
+            return False
         inner = (index for index in (run.lo, run.hi) if index not in ends)
         points = (*inner, lattice.middle(run.lo, run.hi))
         return all(probe.verdict(lattice.value(i), lattice.bits(i)) is not False for i in points)
@@ -86,9 +88,7 @@ def _without_false_ends(plan: Plan, values: Values, charts: list[list[Run]]) -> 
     def mended(chart: list[Run]) -> list[Run]:
         runs = joined(chart)
         for run in runs:
-            if run in ties or (
-                not run.holds and run.hi > run.lo and runs[1:] and is_unrefuted(run)
-            ):
+            if run in ties or (len(runs) > 1 and is_unrefuted(run)):
                 rest = [other for other in chart if not run.lo <= other.lo <= run.hi]
                 turned = Run(run.lo, run.hi, not run.holds, sure=run.holds)
                 chart = sorted([*rest, turned], key=lambda each: each.lo)

@@ -176,7 +176,7 @@ def _is_end_of_precision(region: Region, lattice: Lattice, edge: Edge) -> bool:
 def _limit_note(plan: Plan, region: Region, edge: Edge) -> tuple[str, ...]:
     """Say so where a guard, not the condition, ends the region."""
     beyond = edge.place + (-1 if edge.at_least else 1)
-    if not plan.lattice.first <= beyond <= plan.lattice.last:
+    if not (plan.unknown_guards and plan.lattice.first <= beyond <= plan.lattice.last):
         return ()
     broken, _ = region.first_broken(plan.lattice.value(beyond), plan.lattice.bits(beyond))
     if broken is None or broken == len(plan.unknown_guards):

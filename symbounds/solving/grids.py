@@ -44,7 +44,7 @@ _Method = Callable[[Plan, Formulas, Columns], Outcome]
 def solve_grid(plan: Plan, values: Mapping[str, Value]) -> Answer:
     shortcut, form = shortcut_for(plan), plan.trusted_form
     sides: set[bool] = set()
-    notes: dict[str, None] = {}
+    notes: list[str] = []
 
     def noting_side(method: _Method, side: Callable[[], bool]) -> _Method:
         def run(plan: Plan, formulas: Formulas, columns: Columns) -> Outcome:
@@ -60,15 +60,12 @@ def solve_grid(plan: Plan, values: Mapping[str, Value]) -> Answer:
         answer = answer or solve_scalar(plan, point)
         sides.add(answer.at_least)
         if not answer.is_shown:
-            notes["Some answers are certified only there and at the next value."] = None
+            notes.append("Some answers are certified only there and at the next value.")
         if answer.is_local:
-            notes["Past some answers the condition fails again; solve one alone to see where."] = (
-                None
+            notes.append(
+                "Past some answers the condition fails again; solve one alone to see where."
             )
-        value = _as_float(answer)
-        if value != answer.value and not _holds_in_floats(plan, point, value):
-            return _next_that_holds(plan, point, value, answer.at_least)
-        return value
+        return _float_that_holds(plan, point, answer)
 
     if not (form or plan.shape) and math.prod(_shape(values)) > MAX_CHARTED_POINTS:
         raise BoundError(
@@ -81,24 +78,25 @@ def solve_grid(plan: Plan, values: Mapping[str, Value]) -> Answer:
     methods.append(noting_side(by_bisection, lambda: bool(plan.shape and plan.shape.rising)))
     answers = _over_grid(plan, values, methods, solve_point)
     if len(sides) > 1:
-        notes["Some answers are the least value that works, and some the greatest."] = None
+        notes.append("Some answers are the least value that works, and some the greatest.")
     if answers.size and np.isnan(answers.min()):
-        notes[_why_nan(plan, values, answers)] = None
-    return Answer(answers, sides.pop() if len(sides) == 1 else plan.prefers_large, tuple(notes))
+        notes.append(_why_nan(plan, values, answers))
+    return Answer(
+        answers, sides.pop() if len(sides) == 1 else plan.prefers_large, tuple(dict.fromkeys(notes))
+    )
 
 
-def _holds_in_floats(plan: Plan, point: Values, value: float) -> bool:
-    """A float past 2**53 stands for two whole numbers: itself, and its shortest decimal."""
+def _float_that_holds(plan: Plan, point: Values, answer: Answer) -> float:
+    """The answer as a float. On a sawtooth, the one beside a long whole answer may fail."""
+    value = _as_float(answer)
+    if value == answer.value:
+        return value
     region = region_of(plan, meet_requirements(plan, point))
-    return not math.isfinite(value) or (region.contains(int(value)) and region.contains(value))
-
-
-def _next_that_holds(plan: Plan, point: Values, value: float, at_least: bool) -> float:
-    """On a sawtooth, the float beside a long whole answer may fail."""
-    for _ in range(_MOST_NUDGES):
-        value = math.nextafter(value, math.inf if at_least else -math.inf)
-        if _holds_in_floats(plan, point, value):
+    for _ in range(1 + _MOST_NUDGES):
+        # A float past 2**53 stands for two whole numbers: itself, and its shortest decimal.
+        if not math.isfinite(value) or (region.contains(int(value)) and region.contains(value)):
             return value
+        value = math.nextafter(value, math.inf if answer.at_least else -math.inf)
     return math.nan
 
 
@@ -177,7 +175,9 @@ def _over_grid(
     arrays = {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
     scalars = meet_requirements(plan, {name: values[name] for name in values if name not in arrays})
     parameters = {name: plan.frame.parameter(name) for name in arrays}
-    floored = {name for name in arrays if _rounds_down(plan, name)}
+    # The side takes a proof to find, and integers have nothing to round.
+    fractional = (name for name, array in arrays.items() if array.dtype.kind not in "iu")
+    floored = {name for name in fractional if _rounds_down(plan, name)}
 
     def exactly(row: Sequence[Any]) -> float:
         """One point, as its entries were given. A bad entry is refused; one out of range is NaN."""
